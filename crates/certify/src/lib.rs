@@ -1,0 +1,1 @@
+//! Certificates for cliques, bicliques and clusterings, and their checker.

@@ -1,0 +1,1 @@
+//! Dense symmetric kernels on OpenBLAS, with a verified definiteness test.

@@ -1,0 +1,1 @@
+//! Graphs, point sets, similarities and their file formats.

@@ -1,0 +1,1 @@
+//! Convex relaxations of the clique, biclique and clustering problems.

@@ -1,0 +1,1 @@
+//! Interior-point and first-order solvers for semidefinite programs.

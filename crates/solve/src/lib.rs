@@ -1,0 +1,1 @@
+//! Maximum cliques, bicliques, disjoint cliques and clusterings with proved bounds.

@@ -1,0 +1,1 @@
+//! Seeded generators of planted cliques, bicliques and clusterings.

@@ -1,0 +1,3 @@
+//! Sweeps, races and other chores.
+
+fn main() {}
