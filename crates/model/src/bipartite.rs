@@ -1,0 +1,83 @@
+//! Bipartite graphs.
+
+use crate::BitMatrix;
+use crate::lists::Lists;
+
+/// A graph whose edges join `0..left` to a separately numbered `0..right`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bipartite {
+    from_left: Lists,
+    from_right: Lists,
+}
+
+impl Bipartite {
+    /// The graph with these `(left, right)` edges. Repeats change nothing.
+    ///
+    /// # Panics
+    /// If an end is outside its side, or a side's size does not fit in 32 bits.
+    pub fn from_edges(
+        left: usize,
+        right: usize,
+        edges: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Self {
+        assert!(u32::try_from(left.max(right)).is_ok(), "too many vertices");
+        let pairs = edges.into_iter().map(|(l, r)| {
+            assert!(
+                l < left && r < right,
+                "edge ({l}, {r}) is outside {left} × {right}"
+            );
+            [l as u32, r as u32]
+        });
+        Self::from_pairs(left, right, &pairs.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn from_pairs(left: usize, right: usize, edges: &[[u32; 2]]) -> Self {
+        Self {
+            from_left: Lists::from_pairs(left, edges.iter().copied()),
+            from_right: Lists::from_pairs(right, edges.iter().map(|&[l, r]| [r, l])),
+        }
+    }
+
+    /// The number of left vertices.
+    pub fn left(&self) -> usize {
+        self.from_left.rows()
+    }
+
+    /// The number of right vertices.
+    pub fn right(&self) -> usize {
+        self.from_right.rows()
+    }
+
+    /// The number of edges.
+    pub fn edge_count(&self) -> usize {
+        self.from_left.entries()
+    }
+
+    /// Whether left vertex `l` is joined to right vertex `r`.
+    #[inline]
+    pub fn has_edge(&self, l: usize, r: usize) -> bool {
+        self.from_left.contains(l, r)
+    }
+
+    /// The right vertices joined to left vertex `l`, ascending.
+    #[inline]
+    pub fn left_neighbors(&self, l: usize) -> &[u32] {
+        self.from_left.row(l)
+    }
+
+    /// The left vertices joined to right vertex `r`, ascending.
+    #[inline]
+    pub fn right_neighbors(&self, r: usize) -> &[u32] {
+        self.from_right.row(r)
+    }
+
+    /// Every edge as `(left, right)`, ascending.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        (0..self.left()).flat_map(|l| self.left_neighbors(l).iter().map(move |&r| (l, r as usize)))
+    }
+
+    /// The 0/1 matrix with a row for each of `left` and a column for each of the distinct `right`.
+    pub fn induced(&self, left: &[usize], right: &[usize]) -> BitMatrix {
+        self.from_left.submatrix(left, right)
+    }
+}

@@ -1,0 +1,71 @@
+//! The fingerprint that ties a certificate to its data. `docs/formats.md` gives the encoding.
+
+use ndarray::ArrayView2;
+use sha2::{Digest, Sha256};
+
+use crate::Input;
+
+impl Input<'_> {
+    /// The SHA-256 of the data, in hexadecimal. Names, file format and storage play no part.
+    pub fn digest(&self) -> String {
+        let hash = match *self {
+            Self::Graph(graph) => {
+                let mut hash = start("graph", &[graph.order()]);
+                let earlier = |v| graph.neighbors(v).take_while(move |&u| u < v);
+                add_sets(&mut hash, (0..graph.order()).map(earlier));
+                hash
+            }
+            Self::Bipartite(graph) => {
+                let mut hash = start("bipartite", &[graph.left(), graph.right()]);
+                let joined = |l| graph.left_neighbors(l).iter().map(|&r| r as usize);
+                add_sets(&mut hash, (0..graph.left()).map(joined));
+                hash
+            }
+            Self::Points(points) => of_matrix("points", points),
+            Self::Similarity(matrix) => of_matrix("similarity", matrix),
+            Self::Distances(matrix) => of_matrix("distances", matrix),
+            Self::Image(image) => start("image", &[image.height, image.width, image.channels])
+                .chain_update(&image.samples),
+        };
+        hash.finalize()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
+    }
+}
+
+fn start(kind: &str, sizes: &[usize]) -> Sha256 {
+    let mut hash = Sha256::new().chain_update(kind).chain_update([0]);
+    sizes
+        .iter()
+        .for_each(|&size| hash.update((size as u64).to_le_bytes()));
+    hash
+}
+
+fn of_matrix(kind: &str, matrix: ArrayView2<f64>) -> Sha256 {
+    let mut hash = start(kind, matrix.shape());
+    // Adding zero turns −0 into 0, so that equal numbers hash alike.
+    matrix
+        .iter()
+        .for_each(|entry| hash.update((entry + 0.0).to_le_bytes()));
+    hash
+}
+
+/// Adds ascending sets, each as its nonzero 64-bit words: short for sparse and dense rows alike.
+fn add_sets(hash: &mut Sha256, sets: impl Iterator<Item = impl Iterator<Item = usize>>) {
+    let mut words: Vec<(u32, u64)> = Vec::new();
+    for set in sets {
+        for member in set {
+            let (index, bit) = ((member / 64) as u32, 1 << (member % 64));
+            match words.last_mut() {
+                Some((last, word)) if *last == index => *word |= bit,
+                _ => words.push((index, bit)),
+            }
+        }
+        hash.update((words.len() as u32).to_le_bytes());
+        for (index, word) in words.drain(..) {
+            hash.update(index.to_le_bytes());
+            hash.update(word.to_le_bytes());
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Simple undirected graphs.
+
+use rayon::iter::Either;
+
+use crate::bits::{self, BitMatrix};
+use crate::lists::Lists;
+
+/// Graphs with at most this many vertices always take bit rows, which then fill 2 MiB at most.
+const ALWAYS_DENSE_ORDER: usize = 4096;
+
+/// An undirected graph on the vertices `0..order`, without loops or repeated edges.
+///
+/// It is stored as bit rows or as adjacency lists, whichever suits its density.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    storage: Storage,
+    edge_count: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Dense(BitMatrix),
+    Sparse(Lists),
+}
+
+impl Graph {
+    /// The graph with these edges. Loops, repeats and reversals change nothing.
+    ///
+    /// # Panics
+    /// If an end is not below `order`, or `order` does not fit in 32 bits.
+    pub fn from_edges(order: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        assert!(u32::try_from(order).is_ok(), "too many vertices");
+        let mut edges = edges.into_iter().map(|(u, v)| {
+            assert!(
+                u < order && v < order,
+                "edge ({u}, {v}) is outside 0..{order}"
+            );
+            [u as u32, v as u32]
+        });
+        // The list is given up as soon as bit rows would be smaller.
+        let listed: Vec<_> = edges.by_ref().take(dense_from(order)).collect();
+        if listed.len() < dense_from(order) {
+            return Self::from_pairs(order, &listed);
+        }
+        Self::dense(order, listed.into_iter().chain(edges))
+    }
+
+    pub(crate) fn from_pairs(order: usize, edges: &[[u32; 2]]) -> Self {
+        if edges.len() >= dense_from(order) {
+            return Self::dense(order, edges.iter().copied());
+        }
+        let proper = edges.iter().filter(|[u, v]| u != v);
+        let lists = Lists::from_pairs(order, proper.flat_map(|&[u, v]| [[u, v], [v, u]]));
+        Self {
+            edge_count: lists.entries() / 2,
+            storage: Storage::Sparse(lists),
+        }
+    }
+
+    fn dense(order: usize, edges: impl Iterator<Item = [u32; 2]>) -> Self {
+        let mut bits = BitMatrix::new(order, order);
+        edges.for_each(|[u, v]| bits.set(u as usize, v as usize));
+        Self::from_bits(bits)
+    }
+
+    /// The graph that joins `i` and `j` where either (`i`, `j`) or (`j`, `i`) is set, so one
+    /// triangle is enough. The diagonal is ignored, and the graph keeps bit rows.
+    ///
+    /// # Panics
+    /// If the matrix is not square.
+    pub fn from_bits(mut bits: BitMatrix) -> Self {
+        assert_eq!(bits.rows(), bits.cols(), "an adjacency matrix is square");
+        bits.merge_with_transpose(|word, mirror| word | mirror);
+        let mut ends = 0;
+        for v in 0..bits.rows() {
+            bits.clear(v, v);
+            ends += bits::count(bits.row(v));
+        }
+        Self {
+            storage: Storage::Dense(bits),
+            edge_count: ends / 2,
+        }
+    }
+
+    /// The number of vertices.
+    #[inline]
+    pub fn order(&self) -> usize {
+        match &self.storage {
+            Storage::Dense(bits) => bits.rows(),
+            Storage::Sparse(lists) => lists.rows(),
+        }
+    }
+
+    /// The number of edges.
+    pub fn edge_count(&self) -> usize {
+        self.edge_count
+    }
+
+    /// Whether `u` and `v` are joined.
+    #[inline]
+    pub fn has_edge(&self, u: usize, v: usize) -> bool {
+        match &self.storage {
+            Storage::Dense(bits) => bits.get(u, v),
+            Storage::Sparse(lists) => lists.contains(u, v),
+        }
+    }
+
+    /// The number of neighbours of `v`.
+    #[inline]
+    pub fn degree(&self, v: usize) -> usize {
+        match &self.storage {
+            Storage::Dense(bits) => bits::count(bits.row(v)),
+            Storage::Sparse(lists) => lists.row(v).len(),
+        }
+    }
+
+    /// The neighbours of `v`, ascending.
+    #[inline]
+    pub fn neighbors(&self, v: usize) -> impl Iterator<Item = usize> + Clone + '_ {
+        match &self.storage {
+            Storage::Dense(bits) => Either::Left(bits::ones(bits.row(v))),
+            Storage::Sparse(lists) => Either::Right(lists.row(v).iter().map(|&u| u as usize)),
+        }
+    }
+
+    /// Every edge once, as `(u, v)` with `u < v`, ascending.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        (0..self.order()).flat_map(|u| {
+            self.neighbors(u)
+                .filter(move |&v| u < v)
+                .map(move |v| (u, v))
+        })
+    }
+
+    /// The adjacency matrix of the subgraph on distinct `vertices`, in their given order.
+    pub fn induced(&self, vertices: &[usize]) -> BitMatrix {
+        let bits = match &self.storage {
+            Storage::Sparse(lists) => return lists.submatrix(vertices, vertices),
+            Storage::Dense(bits) => bits,
+        };
+        // Picking columns is picking rows of the transpose, which moves whole words.
+        let pick_rows = |matrix: &BitMatrix| {
+            let mut picked = BitMatrix::new(vertices.len(), matrix.cols());
+            for (i, &v) in vertices.iter().enumerate() {
+                picked.row_mut(i).copy_from_slice(matrix.row(v));
+            }
+            picked
+        };
+        pick_rows(&pick_rows(bits).transpose())
+    }
+
+    /// The graph of the missing edges. It takes `order`² bits.
+    pub fn complement(&self) -> Self {
+        let mut bits = match &self.storage {
+            Storage::Dense(bits) => bits.clone(),
+            Storage::Sparse(_) => self.induced(&(0..self.order()).collect::<Vec<_>>()),
+        };
+        bits.invert();
+        Self::from_bits(bits)
+    }
+
+    /// The adjacency matrix, if that is how the graph is stored.
+    #[inline]
+    pub fn as_bits(&self) -> Option<&BitMatrix> {
+        match &self.storage {
+            Storage::Dense(bits) => Some(bits),
+            Storage::Sparse(_) => None,
+        }
+    }
+
+    /// Whether `vertices` are distinct vertices of the graph, all joined to each other.
+    pub fn is_clique(&self, vertices: &[usize]) -> bool {
+        vertices
+            .iter()
+            .enumerate()
+            .all(|(i, &v)| v < self.order() && vertices[..i].iter().all(|&u| self.has_edge(u, v)))
+    }
+}
+
+/// The number of edges from which bit rows are the better storage.
+fn dense_from(order: usize) -> usize {
+    if order <= ALWAYS_DENSE_ORDER {
+        0
+    } else {
+        order.saturating_mul(order / 64)
+    }
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        self.order() == other.order() && self.edges().eq(other.edges())
+    }
+}
