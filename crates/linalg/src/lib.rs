@@ -1,1 +1,23 @@
-//! Dense symmetric kernels on OpenBLAS, with a verified definiteness test.
+#![doc = include_str!("../README.md")]
+
+extern crate openblas_src as _;
+
+mod cholesky;
+mod definite;
+mod eigen;
+mod error;
+mod layout;
+mod partial;
+mod products;
+mod svd;
+mod threads;
+
+pub use cholesky::cholesky;
+pub use definite::{UNIT_ROUNDOFF, prove_positive_definite, rounding_shift};
+pub use eigen::{Spectrum, SymmetricEigen};
+pub use error::LinalgError;
+pub use ndarray;
+pub use partial::PartialEigen;
+pub use products::{gemm, mirror_lower, syrk};
+pub use svd::{Singular, Svd};
+pub use threads::BlasThreads;
