@@ -1,0 +1,158 @@
+//! The similarity (6.4.2), summed over every pair of superpixels.
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::MAX_PAIRED_ITEMS;
+use crate::{Image, PixelKernel, ProblemError, Superpixels};
+
+/// The most pairs of pixels within the radius that are summed, which takes a second or two.
+const MAX_PAIRS: f64 = 1e9;
+/// The most pixels that enter the objective, whatever the radius.
+const MAX_SAMPLES: f64 = 300_000.0;
+
+pub(super) struct BlockSums {
+    pub(super) scores: Array2<f64>,
+    /// The sampled pixels of each item.
+    pub(super) sizes: Vec<f64>,
+    /// The relative error of each score.
+    pub(super) error: f64,
+}
+
+/// A pixel that enters the objective, at its place on the lattice of such pixels.
+#[derive(Clone, Copy)]
+struct Sample {
+    place: [u32; 2],
+    colour: [u8; 3],
+}
+
+/// The smallest [`Superpixels::stride`] at which the pairs of `image` can be summed.
+pub fn affordable_stride(image: &Image, kernel: &PixelKernel) -> usize {
+    let affordable = |stride: usize| {
+        let samples = (image.width.div_ceil(stride) * image.height.div_ceil(stride)) as f64;
+        let reach = 2.0 * kernel.radius / stride as f64 + 1.0;
+        samples <= MAX_SAMPLES && samples * samples.min(reach * reach) / 2.0 <= MAX_PAIRS
+    };
+    (1..)
+        .find(|&stride| affordable(stride))
+        .expect("one sample is affordable")
+}
+
+pub(super) fn block_sums(
+    image: &Image,
+    kernel: &PixelKernel,
+    superpixels: Option<&Superpixels>,
+) -> Result<BlockSums, ProblemError> {
+    let sigma_intensity =
+        ProblemError::check_length("the intensity's sigma", kernel.sigma_intensity)?;
+    let sigma_distance = ProblemError::check_length("the distance's sigma", kernel.sigma_distance)?;
+    let radius = ProblemError::check_length("the radius", kernel.radius)?;
+    let stride = superpixels.map_or(1, |superpixels| superpixels.stride);
+    if stride < affordable_stride(image, kernel) {
+        return Err(ProblemError::Mismatch(
+            "the picture has too many pairs of pixels at this stride",
+        ));
+    }
+    let items = samples_by_item(image, superpixels, stride)?;
+
+    let unit = 3.0 * 255.0 * 255.0 * sigma_intensity * sigma_intensity;
+    let by_colour: Vec<f64> = (0..=3 * 255 * 255)
+        .map(|squares| libm::exp(-f64::from(squares) / unit))
+        .collect();
+    let lattice = (image.height.div_ceil(stride), image.width.div_ceil(stride));
+    let by_offset = Array2::from_shape_fn(lattice, |(down, across)| {
+        let squared = ((down * stride).pow(2) + (across * stride).pow(2)) as f64;
+        // One rounding, so the sign of radius² − distance² is exact.
+        let near = libm::fma(radius, radius, -squared) > 0.0;
+        if near {
+            libm::exp(-squared / (sigma_distance * sigma_distance))
+        } else {
+            0.0
+        }
+    });
+    let similarity = |p: &Sample, q: &Sample| {
+        let squares: usize = (0..3)
+            .map(|c| usize::from(p.colour[c].abs_diff(q.colour[c])).pow(2))
+            .sum();
+        by_colour[squares]
+            * by_offset[[0, 1].map(|axis| p.place[axis].abs_diff(q.place[axis]) as usize)]
+    };
+    let boxes: Vec<_> = items.iter().map(|samples| bounding_box(samples)).collect();
+    let block = |a: usize, b: usize| -> f64 {
+        let apart = [0, 1].map(|axis| {
+            let ([low_a, high_a], [low_b, high_b]) = (boxes[a][axis], boxes[b][axis]);
+            low_a.max(low_b).saturating_sub(high_a.min(high_b)) as usize
+        });
+        if by_offset[apart] == 0.0 {
+            return 0.0;
+        }
+        items[a]
+            .iter()
+            .map(|p| items[b].iter().map(|q| similarity(p, q)).sum::<f64>())
+            .sum()
+    };
+    let n = items.len();
+    let lower: Vec<Vec<f64>> = (0..n)
+        .into_par_iter()
+        .map(|a| (0..=a).map(|b| block(a, b)).collect())
+        .collect();
+    let largest = items.iter().map(Vec::len).max().unwrap_or(0);
+    Ok(BlockSums {
+        scores: Array2::from_shape_fn((n, n), |(a, b)| lower[a.max(b)][a.min(b)]),
+        sizes: items.iter().map(|samples| samples.len() as f64).collect(),
+        // Each exponent is off by under 2 ε and, short of underflow, is at most 750.
+        error: (2 * largest + 4000) as f64 * f64::EPSILON,
+    })
+}
+
+fn samples_by_item(
+    image: &Image,
+    superpixels: Option<&Superpixels>,
+    stride: usize,
+) -> Result<Vec<Vec<Sample>>, ProblemError> {
+    let pixels = image.width * image.height;
+    if ![1, 3].contains(&image.channels) || image.samples.len() != pixels * image.channels {
+        return Err(ProblemError::Mismatch(
+            "the picture's samples do not match its size",
+        ));
+    }
+    let count = superpixels.map_or(pixels, Superpixels::count);
+    ProblemError::check_size("pixels or superpixels", count, MAX_PAIRED_ITEMS)?;
+    let labels: Vec<usize> = match superpixels {
+        Some(superpixels) => superpixels.labels().take(pixels + 1).collect(),
+        None => (0..pixels).collect(),
+    };
+    if labels.len() != pixels {
+        return Err(ProblemError::Mismatch(
+            "the superpixels do not cover the picture",
+        ));
+    }
+    let mut items = vec![Vec::new(); count];
+    for (down, y) in (0..image.height).step_by(stride).enumerate() {
+        for (across, x) in (0..image.width).step_by(stride).enumerate() {
+            let pixel = y * image.width + x;
+            let colour =
+                [0, 1, 2].map(|c| image.samples[pixel * image.channels + c % image.channels]);
+            items[labels[pixel]].push(Sample {
+                place: [down as u32, across as u32],
+                colour,
+            });
+        }
+    }
+    if items.iter().any(Vec::is_empty) {
+        return Err(ProblemError::Mismatch(
+            "a superpixel has no pixel on the stride's lattice",
+        ));
+    }
+    Ok(items)
+}
+
+/// The least and greatest place along each axis.
+fn bounding_box(samples: &[Sample]) -> [[u32; 2]; 2] {
+    [0, 1].map(|axis| {
+        let places = samples.iter().map(|sample| sample.place[axis]);
+        places.fold([u32::MAX, 0], |[low, high], place| {
+            [low.min(place), high.max(place)]
+        })
+    })
+}

@@ -1,0 +1,210 @@
+//! What is asked of the data.
+
+use serde::{Deserialize, Serialize};
+
+/// What makes one clustering better than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Objective {
+    /// Minimise the sum of squared distances to the groups' means.
+    #[serde(rename = "kmeans")]
+    KMeans,
+    /// Maximise Σ W(C, C)/|C| over the groups C (5.1.1). Items may be left out.
+    MeanWeight,
+    /// Minimise Σ W(C, not C)/W(C, all) over the groups C.
+    NormalizedCut,
+}
+
+/// A problem with all its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "name", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Problem {
+    /// The largest set of vertices that are all joined.
+    Clique {
+        /// Whether to look in the complement, that is, for an independent set.
+        complement: bool,
+    },
+    /// The complete bipartite subgraph with the most edges.
+    Biclique {
+        /// The fewest left vertices that an answer may have.
+        min_left: usize,
+        /// The fewest right vertices that an answer may have.
+        min_right: usize,
+    },
+    /// The `k` disjoint cliques that cover the most vertices.
+    DisjointCliques {
+        /// The number of cliques, none of them empty.
+        k: usize,
+    },
+    /// The best `k` groups of points, or of the items of a similarity or distance matrix.
+    Cluster {
+        /// The number of groups, none of them empty.
+        k: usize,
+        /// How groups are scored.
+        objective: Objective,
+        /// Whether each coordinate is divided by its (population) standard deviation.
+        standardize: bool,
+        /// The width σ of the similarity exp(−d²/σ²) (6.4.1), where points or distances need one.
+        /// A solver fills in a default for `None`.
+        sigma: Option<f64>,
+    },
+    /// The best `k` segments of a picture. Its items are the superpixels or, without them, the
+    /// pixels in reading order.
+    Segment {
+        /// The number of segments, none of them empty.
+        k: usize,
+        /// Mean weight or normalized cut.
+        objective: Objective,
+        /// The similarity of two pixels.
+        kernel: PixelKernel,
+        /// The sets of pixels that are kept whole. A solver adds them to a large picture.
+        superpixels: Option<Superpixels>,
+    },
+}
+
+impl Problem {
+    /// Whether a larger value is better, so that bounds are from above.
+    pub fn maximises(&self) -> bool {
+        match self {
+            Self::Cluster { objective, .. } | Self::Segment { objective, .. } => {
+                *objective == Objective::MeanWeight
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether values count vertices or edges.
+    pub fn counts(&self) -> bool {
+        !matches!(self, Self::Cluster { .. } | Self::Segment { .. })
+    }
+}
+
+/// The similarity (6.4.2) of pixels less than `radius` apart: exp(−ΔI²/σ_I²)·exp(−Δx²/σ_X²).
+///
+/// Intensities run from 0 to 1, and in colour ΔI² is the mean over the three channels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PixelKernel {
+    /// σ_I.
+    pub sigma_intensity: f64,
+    /// σ_X, in pixels.
+    pub sigma_distance: f64,
+    /// The distance, in pixels, from which the similarity is 0.
+    pub radius: f64,
+}
+
+impl PixelKernel {
+    /// The parameters of Figure 6.4.4 for a picture of up to 30 × 30, with the two lengths growing
+    /// in step with the longer side beyond that.
+    pub fn for_size(width: usize, height: usize) -> Self {
+        let side = width.max(height).max(30) as f64;
+        Self {
+            sigma_intensity: 0.2,
+            sigma_distance: 50.0 * side / 30.0,
+            radius: 25.0 * side / 30.0,
+        }
+    }
+}
+
+/// A division of a picture into sets of pixels that act as weighted items.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Superpixels {
+    /// Only pixels whose row and column, from 0, are multiples of this enter the objective.
+    pub stride: usize,
+    /// Runs of pixels in reading order, each as its superpixel (from 0) and its length.
+    pub runs: Vec<(u32, u32)>,
+}
+
+impl Superpixels {
+    /// Packs the superpixel of each pixel.
+    pub fn from_labels(labels: &[u32], stride: usize) -> Self {
+        let runs = labels
+            .chunk_by(|a, b| a == b)
+            .map(|run| (run[0], run.len() as u32));
+        Self {
+            stride,
+            runs: runs.collect(),
+        }
+    }
+
+    /// The superpixel of each pixel, in reading order.
+    pub fn labels(&self) -> impl Iterator<Item = usize> + '_ {
+        self.runs
+            .iter()
+            .flat_map(|&(label, length)| std::iter::repeat_n(label as usize, length as usize))
+    }
+
+    /// The number of superpixels.
+    pub fn count(&self) -> usize {
+        self.runs
+            .iter()
+            .map(|run| run.0 as usize + 1)
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+/// Why a problem cannot be posed on some data.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProblemError {
+    /// The problem, or one of its options, is for another kind of data.
+    #[error("{0}")]
+    Mismatch(&'static str),
+    /// No groups, or more than a clustering can fill.
+    #[error("k is {k}, but must be from 1 to the number of items, {items}")]
+    GroupCount {
+        /// The groups asked for.
+        k: usize,
+        /// The items there are.
+        items: usize,
+    },
+    /// A width or radius that is not a usable positive number.
+    #[error("{name} is {value}, but must be from 1e-100 to 1e100")]
+    Parameter {
+        /// The parameter's name.
+        name: &'static str,
+        /// Its value.
+        value: f64,
+    },
+    /// An entry that the objective is not defined on.
+    #[error("the entry in row {}, column {} {fault}", row + 1, column + 1)]
+    Entry {
+        /// Its row, from 0.
+        row: usize,
+        /// Its column, from 0.
+        column: usize,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// The instance is past a stated limit.
+    #[error("{size} {what} are more than the limit of {limit}")]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        size: usize,
+        /// How many there may be.
+        limit: usize,
+    },
+}
+
+impl ProblemError {
+    pub(crate) fn check_size(what: &'static str, size: usize, limit: usize) -> Result<(), Self> {
+        if size > limit {
+            Err(Self::TooLarge { what, size, limit })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Passes a positive number whose square neither overflows nor underflows.
+    pub(crate) fn check_length(name: &'static str, value: f64) -> Result<f64, Self> {
+        if (1e-100..=1e100).contains(&value) {
+            Ok(value)
+        } else {
+            Err(Self::Parameter { name, value })
+        }
+    }
+}
