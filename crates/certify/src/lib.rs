@@ -1,1 +1,7 @@
-//! Certificates for cliques, bicliques and clusterings, and their checker.
+#![doc = include_str!("../README.md")]
+
+pub mod check;
+pub mod multipliers;
+
+pub use check::{Certificate, Proved, Rejection, Statement, Step, Verdict, verify};
+pub use planted_model as model;

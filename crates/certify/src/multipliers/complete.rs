@@ -1,0 +1,59 @@
+//! The best μ and B for given η, λ and cuts.
+
+use ndarray::{Array1, Array2, Axis};
+use planted_linalg::SymmetricEigen;
+
+use super::{add_rounding_margin, root_masses, scaled_matrix};
+use crate::check::{Form, Packed, Spectral};
+
+/// Turns any η, λ and cuts of the right signs into multipliers that pass the test, at the cost of
+/// one partial eigendecomposition: μ is the k-th eigenvalue of M, and B carries what the larger
+/// ones have above it. Where λ is free, it is first moved to its best value.
+///
+/// Returns `None` if the signs or sizes are wrong, or the numbers are not finite.
+pub fn complete(
+    form: &Form,
+    mut multipliers: Spectral,
+    eigen: &mut SymmetricEigen,
+) -> Option<Spectral> {
+    (multipliers.mu, multipliers.factor) = (0.0, Packed::default());
+    let mut matrix = scaled_matrix(form, &multipliers)?;
+    let roots = root_masses(form);
+    let length = roots.dot(&roots).sqrt();
+    let unit = &roots / length;
+    // With nothing left out, √w is an eigenvector of every answer, and k − 1 directions remain.
+    let coupling = (!form.leaves_out()).then(|| decouple(&mut matrix, &unit));
+    let count = (form.k() - usize::from(coupling.is_some())).max(1);
+
+    let top = eigen.largest(matrix.view(), count).ok()?;
+    let (&mu, above) = top.values.split_last()?;
+    let factor = Array2::from_shape_fn((form.order(), above.len()), |(i, c)| {
+        roots[i] * top.vectors[[c, i]] * (above[c] - mu).sqrt()
+    });
+    if let Some(image) = coupling {
+        let change = (&image - &unit * ((image.dot(&unit) + mu) / 2.0)) * &roots / length;
+        multipliers.lambda.0.resize(form.order(), 0.0);
+        multipliers
+            .lambda
+            .0
+            .iter_mut()
+            .zip(change)
+            .for_each(|(lambda, change)| *lambda += change);
+    }
+    (multipliers.mu, multipliers.factor) = (mu, Packed(factor.into_iter().collect()));
+    add_rounding_margin(form, &mut multipliers);
+    Some(multipliers)
+}
+
+/// Makes `unit` the lowest eigenvector of the matrix without changing it on the vectors orthogonal
+/// to `unit`. Returns the product of the old matrix and `unit`.
+fn decouple(matrix: &mut Array2<f64>, unit: &Array1<f64>) -> Array1<f64> {
+    let image = matrix.map_axis(Axis(1), |row| row.dot(unit));
+    let lowest = -2.0 * matrix.fold(0.0, |squares, x| squares + x * x).sqrt();
+    let change = &image - unit * ((image.dot(unit) + lowest) / 2.0);
+    for (i, mut row) in matrix.rows_mut().into_iter().enumerate() {
+        row.scaled_add(-change[i], unit);
+        row.scaled_add(-unit[i], &change);
+    }
+    image
+}
