@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod multipliers;
+pub mod thesis;
 
 pub use check::{Certificate, Proved, Rejection, Statement, Step, Verdict, verify};
 pub use planted_model as model;
