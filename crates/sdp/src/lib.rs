@@ -1,1 +1,3 @@
 //! Interior-point and first-order solvers for semidefinite programs.
+
+pub mod nuclear;
