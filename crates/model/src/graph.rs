@@ -30,24 +30,20 @@ impl Graph {
     /// If an end is not below `order`, or `order` does not fit in 32 bits.
     pub fn from_edges(order: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
         assert!(u32::try_from(order).is_ok(), "too many vertices");
-        let mut edges = edges.into_iter().map(|(u, v)| {
+        let mut builder = GraphBuilder::new(order);
+        for (u, v) in edges {
             assert!(
                 u < order && v < order,
                 "edge ({u}, {v}) is outside 0..{order}"
             );
-            [u as u32, v as u32]
-        });
-        // The list is given up as soon as bit rows would be smaller.
-        let listed: Vec<_> = edges.by_ref().take(dense_from(order)).collect();
-        if listed.len() < dense_from(order) {
-            return Self::from_pairs(order, &listed);
+            builder.add([u as u32, v as u32]);
         }
-        Self::dense(order, listed.into_iter().chain(edges))
+        builder.build()
     }
 
     pub(crate) fn from_pairs(order: usize, edges: &[[u32; 2]]) -> Self {
         if edges.len() >= dense_from(order) {
-            return Self::dense(order, edges.iter().copied());
+            return Self::from_bits(as_bits(order, edges));
         }
         let proper = edges.iter().filter(|[u, v]| u != v);
         let lists = Lists::from_pairs(order, proper.flat_map(|&[u, v]| [[u, v], [v, u]]));
@@ -55,12 +51,6 @@ impl Graph {
             edge_count: lists.entries() / 2,
             storage: Storage::Sparse(lists),
         }
-    }
-
-    fn dense(order: usize, edges: impl Iterator<Item = [u32; 2]>) -> Self {
-        let mut bits = BitMatrix::new(order, order);
-        edges.for_each(|[u, v]| bits.set(u as usize, v as usize));
-        Self::from_bits(bits)
     }
 
     /// The graph that joins `i` and `j` where either (`i`, `j`) or (`j`, `i`) is set, so one
@@ -175,6 +165,49 @@ impl Graph {
             .enumerate()
             .all(|(i, &v)| v < self.order() && vertices[..i].iter().all(|&u| self.has_edge(u, v)))
     }
+}
+
+/// Gathers edges in a list, which it gives up as soon as bit rows are the better storage.
+pub(crate) enum GraphBuilder {
+    Listed { order: usize, edges: Vec<[u32; 2]> },
+    Dense(BitMatrix),
+}
+
+impl GraphBuilder {
+    pub(crate) fn new(order: usize) -> Self {
+        Self::Listed {
+            order,
+            edges: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, [u, v]: [u32; 2]) {
+        match self {
+            Self::Dense(bits) => bits.set(u as usize, v as usize),
+            Self::Listed { order, edges } => {
+                edges.push([u, v]);
+                if edges.len() >= dense_from(*order) {
+                    *self = Self::Dense(as_bits(*order, edges));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn build(self) -> Graph {
+        match self {
+            Self::Listed { order, edges } => Graph::from_pairs(order, &edges),
+            Self::Dense(bits) => Graph::from_bits(bits),
+        }
+    }
+}
+
+fn as_bits(order: usize, edges: &[[u32; 2]]) -> BitMatrix {
+    let mut bits = BitMatrix::new(order, order);
+    edges
+        .iter()
+        .for_each(|&[u, v]| bits.set(u as usize, v as usize));
+    bits
 }
 
 /// The number of edges from which bit rows are the better storage.

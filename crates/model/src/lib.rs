@@ -7,10 +7,16 @@ mod data;
 mod digest;
 mod graph;
 mod instance;
+pub mod limits;
 mod lists;
+mod names;
 mod objective;
+#[cfg(feature = "petgraph")]
+mod petgraph;
 mod problem;
+mod read;
 mod reading;
+pub mod write;
 
 pub use bipartite::Bipartite;
 pub use bits::BitMatrix;
@@ -18,7 +24,9 @@ pub use clustering::{Clustering, Distances, affordable_stride};
 pub use data::{Data, Groups, Image, Input};
 pub use graph::Graph;
 pub use instance::{AnswerError, Instance};
+pub use names::Names;
 pub use ndarray;
 pub use objective::{Status, Value};
 pub use problem::{Objective, PixelKernel, Problem, ProblemError, Superpixels};
+pub use read::{Dataset, Labels, ReadError, ReadErrorKind, content, read, read_labels, read_path};
 pub use reading::{Directed, Format, Kind, Reading};

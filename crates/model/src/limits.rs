@@ -1,0 +1,26 @@
+//! The largest inputs that the readers accept. Past them a file is refused before memory is taken.
+
+/// Vertices of a graph, or of one side of a bipartite graph.
+pub const VERTICES: usize = 20_000_000;
+/// Edges listed in a file, repeats included.
+pub const EDGES: usize = 500_000_000;
+/// Rows of a table of points.
+pub const POINTS: usize = 10_000_000;
+/// Numbers in a table of points.
+pub const COORDINATES: usize = 250_000_000;
+/// Columns of any table.
+pub const COLUMNS: usize = 100_000;
+/// Items of a similarity or distance matrix.
+pub const MATRIX_ORDER: usize = 10_000;
+/// Pixels of an image.
+pub const PIXELS: usize = 64_000_000;
+/// Bytes of an image file.
+pub const IMAGE_BYTES: usize = 256 << 20;
+/// Bytes of one line of text.
+pub const LINE_BYTES: usize = 32 << 20;
+/// Depth of the lists in a GML file.
+pub const NESTING: usize = 64;
+/// Bytes to which any gzip file may unpack.
+pub const GZIP_FREE_BYTES: usize = 64 << 20;
+/// Further bytes to which a gzip file may unpack, for each of its own.
+pub const GZIP_RATIO: usize = 100;

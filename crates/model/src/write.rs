@@ -1,0 +1,104 @@
+//! Writers. What they write, [`read`](crate::read()) reads back exactly.
+//!
+//! Each buffers its output and flushes it before returning.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+use ndarray::ArrayView2;
+
+use crate::{Bipartite, Graph, Image, Input};
+
+/// Writes data in the usual format of its kind: DIMACS, a KONECT edge list, CSV or PNG.
+pub fn data(input: Input, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    match input {
+        Input::Graph(graph) => dimacs(graph, &mut out),
+        Input::Bipartite(graph) => konect(graph, &mut out),
+        Input::Points(points) => {
+            let header: Vec<_> = (1..=points.ncols()).map(|j| format!("x{j}")).collect();
+            writeln!(out, "{}", header.join(","))?;
+            numbers(points, &mut out)
+        }
+        Input::Similarity(matrix) | Input::Distances(matrix) => numbers(matrix, &mut out),
+        Input::Image(image) => png(image, &mut out),
+    }?;
+    out.flush()
+}
+
+fn dimacs(graph: &Graph, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "p edge {} {}", graph.order(), graph.edge_count())?;
+    pairs("e ", graph.edges(), out)
+}
+
+/// The size line keeps the isolated vertices.
+fn konect(graph: &Bipartite, out: &mut impl Write) -> io::Result<()> {
+    let (edges, left, right) = (graph.edge_count(), graph.left(), graph.right());
+    writeln!(out, "% bip unweighted\n% {edges} {left} {right}")?;
+    pairs("", graph.edges(), out)
+}
+
+fn pairs(
+    prefix: &str,
+    edges: impl Iterator<Item = (usize, usize)>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (mut first, mut second) = (itoa::Buffer::new(), itoa::Buffer::new());
+    for (u, v) in edges {
+        for part in [prefix, first.format(u + 1), " ", second.format(v + 1), "\n"] {
+            out.write_all(part.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+fn numbers(matrix: ArrayView2<f64>, out: impl Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    for row in matrix.rows() {
+        table.serialize(row.to_vec())?;
+    }
+    table.flush()
+}
+
+fn png(image: &Image, out: impl Write) -> io::Result<()> {
+    let colour = if image.channels == 1 {
+        ExtendedColorType::L8
+    } else {
+        ExtendedColorType::Rgb8
+    };
+    PngEncoder::new(out)
+        .write_image(
+            &image.samples,
+            image.width as u32,
+            image.height as u32,
+            colour,
+        )
+        .map_err(io::Error::other)
+}
+
+/// Writes a CSV with the header `item,group`.
+///
+/// A name that a spreadsheet would run as a formula gets a leading apostrophe, which
+/// [`read_labels`](crate::read_labels) takes off again.
+pub fn labels(
+    items: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    out: impl Write,
+) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["item", "group"])?;
+    for (item, group) in items {
+        table.write_record([&*as_text(item.as_ref()), &*as_text(group.as_ref())])?;
+    }
+    table.flush()
+}
+
+fn as_text(cell: &str) -> Cow<'_, str> {
+    let is_number = cell.parse::<f64>().is_ok_and(f64::is_finite);
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}
