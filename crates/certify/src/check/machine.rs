@@ -2,8 +2,7 @@
 
 use planted_model::Instance;
 
-use super::graph::{BicliqueNode, CliqueNode};
-use super::{ClusterNode, Rejection, Step, outward, require};
+use super::{BicliqueNode, CliqueNode, ClusterNode, Rejection, Step, outward, require};
 
 /// How deep [`Step::Both`] and [`Step::Split`] may nest.
 const MAX_NESTING: usize = 256;

@@ -1,9 +1,11 @@
 //! The checker. It derives every subproblem from the input, and calls no search.
 
+mod biclique;
 mod certificate;
 mod clustering;
 mod form;
 mod graph;
+mod graph_tools;
 mod machine;
 mod outward;
 mod packed;
@@ -12,9 +14,12 @@ mod steps;
 
 use planted_model::{AnswerError, Input, Instance, ProblemError, Status};
 
+pub use biclique::{BicliqueNode, Degrees, neighbours};
 pub use certificate::{Certificate, FORMAT_VERSION, Statement};
 pub use clustering::{ClusterNode, MAX_DECISIONS};
 pub use form::{Form, MAX_ORDER, Scores};
+pub use graph::CliqueNode;
+pub use graph_tools::{colour_classes, core, subgraph};
 pub use machine::Proved;
 pub use packed::Packed;
 pub use steps::{Cut, Eta, Spectral, Step, Support};

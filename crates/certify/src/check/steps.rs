@@ -21,6 +21,23 @@ pub enum Step {
     /// The part, from 0, of each point of a k-means problem. The parts with more than k points are
     /// the children, and their sums of squares add up.
     Split(Box<[u32]>),
+    /// Closes a subproblem of cliques with the greedy colouring of its candidates.
+    Colouring,
+    /// Sets aside the cliques of at most this many vertices, or the bicliques of at most this many
+    /// edges, and drops the vertices that no larger one can have.
+    Reduce(u64),
+    /// Numbers the candidates of a subproblem of cliques anew, from 0, as they are listed.
+    Order(Box<[u32]>),
+    /// The vertex joins a clique (a child for each that it can join) or none (the last child).
+    Branch(u32),
+    /// A single clique takes these vertices in turn, each of which some largest clique has.
+    Take(Box<[u32]>),
+    /// Disjoint cliques cover at most these vertices, and each a largest clique of the others.
+    Cover(Box<[u32]>),
+    /// A biclique has this left vertex (first child) or does not (second child).
+    Left(u32),
+    /// A biclique has this right vertex (first child) or does not (second child).
+    Right(u32),
 }
 
 /// Multipliers that bound ⟨S, Y⟩ over a [`Form`](super::Form); see [`Form::prove`](super::Form::prove).

@@ -1,0 +1,302 @@
+//! The combinatorial steps for bicliques. Side 0 is the left and side 1 the right.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use planted_model::{Bipartite, BitMatrix, bits};
+
+use super::machine::{Outcome, Subproblem};
+use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
+
+/// A subgraph is kept as bits if at least one pair in this many is an edge.
+const DENSE_ONE_IN: usize = 24;
+
+/// Find the biclique with the most edges that has the taken vertices, any of the candidates, and
+/// at least the minimum on each side. Everything on one side is joined to the other side's taken.
+#[derive(Clone)]
+pub struct BicliqueNode<'a> {
+    input: &'a Bipartite,
+    frame: Arc<Frame<'a>>,
+    /// The candidates, as bits in the frame's numbering.
+    candidates: [Vec<u64>; 2],
+    taken: [Vec<u32>; 2],
+    minimum: [usize; 2],
+}
+
+/// A subgraph that holds the candidates, numbered from 0.
+struct Frame<'a> {
+    /// The input's vertex for each number, ascending.
+    vertices: [Vec<u32>; 2],
+    edges: Edges<'a>,
+}
+
+enum Edges<'a> {
+    Bits([BitMatrix; 2]),
+    Lists(Cow<'a, Bipartite>),
+}
+
+/// For each side, how many of the other side's candidates each candidate is joined to.
+pub type Degrees = [Vec<u32>; 2];
+
+impl Subproblem for BicliqueNode<'_> {
+    fn apply(mut self, step: &Step) -> Result<Outcome<Self>, Rejection> {
+        let (side, vertex) = match *step {
+            Step::Trivial => return Ok(Outcome::closed(self.degree_bound() as f64)),
+            Step::Spectral(ref multipliers) => {
+                return self.spectral(multipliers).map(Outcome::closed);
+            }
+            Step::Reduce(floor) => {
+                // No biclique has more edges than the graph, whose count a double holds exactly.
+                let floor = floor.min(self.input.edge_count() as u64) as usize;
+                let child = self.reduce(floor).map(|_| self);
+                return Ok(Outcome::Max(floor as f64, Vec::from_iter(child)));
+            }
+            Step::Left(vertex) => (0, vertex),
+            Step::Right(vertex) => (1, vertex),
+            _ => return Err(Rejection::Invalid("a step is not for bicliques")),
+        };
+        let children = self
+            .branch(side, vertex)
+            .ok_or(Rejection::Invalid("a branch is not on a candidate"))?;
+        Ok(Outcome::Max(0.0, children.into()))
+    }
+}
+
+impl<'a> BicliqueNode<'a> {
+    /// The whole problem, with at least `minimum` vertices, and at least one, on each side.
+    pub fn root(graph: &'a Bipartite, minimum: [usize; 2]) -> Self {
+        let vertices = [graph.left(), graph.right()].map(|size| (0..size as u32).collect());
+        let frame = Frame::new(vertices, Cow::Borrowed(graph));
+        Self {
+            input: graph,
+            candidates: frame.everything(),
+            frame: Arc::new(frame),
+            taken: Default::default(),
+            minimum: minimum.map(|least| least.max(1)),
+        }
+    }
+
+    /// The vertices of `side` that the biclique must have.
+    pub fn taken(&self, side: usize) -> &[u32] {
+        &self.taken[side]
+    }
+
+    /// The vertices of `side` that it may have, ascending.
+    pub fn candidates(&self, side: usize) -> impl Iterator<Item = u32> {
+        bits::ones(&self.candidates[side]).map(move |v| self.frame.vertices[side][v])
+    }
+
+    /// The taken vertices and the candidates of each side, ascending: a `Spectral` step's items.
+    pub fn items(&self) -> [Vec<usize>; 2] {
+        [0, 1].map(|side| {
+            let vertices = self
+                .candidates(side)
+                .chain(self.taken[side].iter().copied());
+            let mut items: Vec<_> = vertices.map(|v| v as usize).collect();
+            items.sort();
+            items
+        })
+    }
+
+    fn spectral(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
+        let [left, right] = self.items();
+        require(
+            left.len() + right.len() <= MAX_ORDER,
+            "a spectral step has too many items",
+        )?;
+        Form::biclique(&self.input.induced(&left, &right)).prove(multipliers)
+    }
+
+    /// The bound of the `Trivial` step: the most edges that the degrees allow.
+    fn degree_bound(&self) -> usize {
+        let shapes = self.shapes(&self.degrees());
+        shapes.map(|[left, right]| left * right).max().unwrap_or(0)
+    }
+
+    /// The `Left` or `Right` step: the biclique has `vertex` of `side`, or it does not.
+    pub fn branch(mut self, side: usize, vertex: u32) -> Option<[Self; 2]> {
+        let v = self.frame.vertices[side].binary_search(&vertex).ok()?;
+        if !self.is_candidate(side, v as u32) {
+            return None;
+        }
+        self.candidates[side][v / 64] ^= 1 << (v % 64);
+        let mut with = match &self.frame.edges {
+            Edges::Bits(rows) => {
+                let mut with = self.clone();
+                let words = with.candidates[1 - side].iter_mut().zip(rows[side].row(v));
+                words.for_each(|(word, joined)| *word &= joined);
+                with
+            }
+            Edges::Lists(graph) => self.around(graph, side, v as u32),
+        };
+        with.taken[side].push(vertex);
+        Some([with, self])
+    }
+
+    /// Keeps the neighbours of `v` on the other side, in a frame of their own.
+    fn around(&self, graph: &Bipartite, side: usize, v: u32) -> Self {
+        let joined = |side: usize, v: u32| {
+            let neighbours = neighbours(graph, side, v).iter().copied();
+            neighbours.filter(move |&u| self.is_candidate(1 - side, u))
+        };
+        let other: Vec<_> = joined(side, v).collect();
+        let pairs = other.iter().enumerate();
+        let pairs: Vec<_> = pairs
+            .flat_map(|(j, &u)| joined(1 - side, u).map(move |w| (w, j)))
+            .collect();
+        // Until the other side has a vertex, each one on this side needs a neighbour there.
+        let mut own: Vec<_> = match self.taken[1 - side].is_empty() {
+            true => pairs.iter().map(|pair| pair.0).collect(),
+            false => bits::ones(&self.candidates[side])
+                .map(|w| w as u32)
+                .collect(),
+        };
+        own.sort();
+        own.dedup();
+        let edges = pairs.into_iter().map(|(w, j)| {
+            let i = own.partition_point(|&earlier| earlier < w);
+            if side == 0 { (i, j) } else { (j, i) }
+        });
+        let kept = if side == 0 {
+            [&own, &other]
+        } else {
+            [&other, &own]
+        };
+        let subgraph = Bipartite::from_edges(kept[0].len(), kept[1].len(), edges);
+        let named = |s: usize| {
+            kept[s]
+                .iter()
+                .map(move |&w| self.frame.vertices[s][w as usize])
+        };
+        let frame = Frame::new([0, 1].map(|s| named(s).collect()), Cow::Owned(subgraph));
+        Self {
+            candidates: frame.everything(),
+            frame: Arc::new(frame),
+            taken: self.taken.clone(),
+            ..*self
+        }
+    }
+
+    /// The `Reduce` step, for bicliques of more than `floor` edges. Until nothing changes, it takes
+    /// the candidates that are joined to all the others, and drops those with too few neighbours
+    /// for any such shape. Returns the degrees then left, or `None` if there is no such shape.
+    pub fn reduce(&mut self, floor: usize) -> Option<Degrees> {
+        loop {
+            let degrees = self.degrees();
+            let shapes = self.shapes(&degrees);
+            let largest = shapes
+                .filter(|[left, right]| left * right > floor)
+                .reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])])?;
+            let needed = [0, 1].map(|side| {
+                let others = (floor / largest[side] + 1).max(self.minimum[1 - side]);
+                others.saturating_sub(self.taken[1 - side].len())
+            });
+            let mut changed = false;
+            for side in 0..2 {
+                let before = self.candidates[side].clone();
+                for (v, &degree) in bits::ones(&before).zip(&degrees[side]) {
+                    if degree as usize == degrees[1 - side].len() {
+                        self.taken[side].push(self.frame.vertices[side][v]);
+                    } else if degree as usize >= needed[side] {
+                        continue;
+                    }
+                    self.candidates[side][v / 64] ^= 1 << (v % 64);
+                    changed = true;
+                }
+            }
+            if !changed {
+                return Some(degrees);
+            }
+        }
+    }
+
+    fn degrees(&self) -> Degrees {
+        [0, 1].map(|side| {
+            let members = bits::ones(&self.candidates[side]);
+            match &self.frame.edges {
+                Edges::Bits(rows) => count_within(
+                    &rows[side],
+                    &self.candidates[side],
+                    &self.candidates[1 - side],
+                ),
+                Edges::Lists(graph) => members
+                    .map(|v| neighbours(graph, side, v as u32).iter())
+                    .map(|list| list.filter(|&&u| self.is_candidate(1 - side, u)).count() as u32)
+                    .collect(),
+            }
+        })
+    }
+
+    /// For each number of left vertices, the most right ones that the degrees allow, where both
+    /// reach the minimum: i by j candidates need i of degree j on the left, and j of degree i.
+    fn shapes(&self, degrees: &Degrees) -> impl Iterator<Item = [usize; 2]> + use<'_, 'a> {
+        let [left, right] = [0, 1].map(|side| {
+            let mut at_least = vec![0; degrees[1 - side].len() + 1];
+            degrees[side]
+                .iter()
+                .for_each(|&d| at_least[d as usize] += 1);
+            for d in (1..at_least.len()).rev() {
+                at_least[d - 1] += at_least[d];
+            }
+            at_least
+        });
+        let mut j = degrees[1].len();
+        let shapes = (0..=degrees[0].len()).map(move |i| {
+            while left[j] < i || right[i] < j {
+                j -= 1;
+            }
+            [self.taken[0].len() + i, self.taken[1].len() + j]
+        });
+        shapes.filter(|shape| shape[0] >= self.minimum[0] && shape[1] >= self.minimum[1])
+    }
+
+    fn is_candidate(&self, side: usize, v: u32) -> bool {
+        self.candidates[side][v as usize / 64] >> (v % 64) & 1 == 1
+    }
+}
+
+impl<'a> Frame<'a> {
+    fn new(vertices: [Vec<u32>; 2], graph: Cow<'a, Bipartite>) -> Self {
+        let edges = if graph.left() * graph.right() <= DENSE_ONE_IN * graph.edge_count() {
+            let mut rows = BitMatrix::new(graph.left(), graph.right());
+            graph.edges().for_each(|(l, r)| rows.set(l, r));
+            let columns = rows.transpose();
+            Edges::Bits([rows, columns])
+        } else {
+            Edges::Lists(graph)
+        };
+        Self { vertices, edges }
+    }
+
+    fn everything(&self) -> [Vec<u64>; 2] {
+        self.vertices.each_ref().map(|side| {
+            let mut set = vec![0; side.len().div_ceil(64)];
+            (0..side.len()).for_each(|v| set[v / 64] |= 1 << (v % 64));
+            set
+        })
+    }
+}
+
+/// The vertices joined to vertex `v` of `side`.
+pub fn neighbours(graph: &Bipartite, side: usize, v: u32) -> &[u32] {
+    match side {
+        0 => graph.left_neighbors(v as usize),
+        _ => graph.right_neighbors(v as usize),
+    }
+}
+
+/// For each of `members`, the ones of its row that are in `targets`.
+fn count_within(rows: &BitMatrix, members: &[u64], targets: &[u64]) -> Vec<u32> {
+    // Inside this call the processor's own bit count is used, where it has one.
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            let mut counts = Vec::with_capacity(bits::count(members));
+            for v in bits::ones(members) {
+                let words = rows.row(v).iter().zip(targets);
+                counts.push(words.fold(0, |sum, (a, b)| sum + (a & b).count_ones()));
+            }
+            counts
+        },
+    )
+}

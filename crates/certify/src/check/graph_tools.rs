@@ -1,0 +1,113 @@
+//! Cores, greedy colourings and subgraphs of a set of vertices, which is always listed ascending.
+
+use planted_model::{BitMatrix, Graph};
+use rustc_hash::FxHashMap;
+
+/// The largest subset of `vertices` whose members all have at least `degree` neighbours in it.
+pub fn core(graph: &Graph, vertices: &[u32], degree: usize) -> Vec<u32> {
+    let mut kept = vertices.to_vec();
+    kept.retain(|&v| graph.degree(v as usize) >= degree);
+    let mut alive = vec![false; graph.order()];
+    kept.iter().for_each(|&v| alive[v as usize] = true);
+    let whole = kept.len() == graph.order();
+
+    let mut degrees = vec![0u32; graph.order()];
+    let mut doomed = Vec::new();
+    for v in kept.iter().map(|&v| v as usize).filter(|_| !whole) {
+        degrees[v] = graph.neighbors(v).filter(|&u| alive[u]).count() as u32;
+        if (degrees[v] as usize) < degree {
+            doomed.push(v);
+        }
+    }
+    doomed.iter().for_each(|&v| alive[v] = false);
+    while let Some(v) = doomed.pop() {
+        for u in graph.neighbors(v) {
+            if alive[u] {
+                degrees[u] -= 1;
+                if (degrees[u] as usize) < degree {
+                    alive[u] = false;
+                    doomed.push(u);
+                }
+            }
+        }
+    }
+    kept.retain(|&v| alive[v as usize]);
+    kept
+}
+
+/// Gives each of `vertices` in turn the first colour that no neighbour has, and visits the classes.
+pub fn colour_classes(graph: &Graph, vertices: &[u32], visit: impl FnMut(&[u32])) {
+    match graph.as_bits() {
+        Some(adjacency) => fill_class_by_class(adjacency, vertices, visit),
+        None => colour_vertex_by_vertex(graph, vertices, visit),
+    }
+}
+
+fn fill_class_by_class(adjacency: &BitMatrix, vertices: &[u32], mut visit: impl FnMut(&[u32])) {
+    let words = vertices.last().map_or(0, |&last| last as usize / 64 + 1);
+    let mut sets = vec![0u64; 2 * words];
+    let (uncoloured, fitting) = sets.split_at_mut(words);
+    for &v in vertices {
+        uncoloured[v as usize / 64] |= 1 << (v % 64);
+    }
+    let mut class = Vec::with_capacity(vertices.len());
+    while uncoloured.iter().any(|&word| word != 0) {
+        class.clear();
+        fitting.copy_from_slice(uncoloured);
+        for word in 0..words {
+            let mut rest = fitting[word];
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                let v = word * 64 + bit as usize;
+                class.push(v as u32);
+                uncoloured[word] ^= 1 << bit;
+                let row = adjacency.row(v);
+                rest &= (rest - 1) & !row[word];
+                let later = fitting[word + 1..].iter_mut().zip(&row[word + 1..]);
+                later.for_each(|(fits, joined)| *fits &= !joined);
+            }
+        }
+        visit(&class);
+    }
+}
+
+fn colour_vertex_by_vertex(graph: &Graph, vertices: &[u32], mut visit: impl FnMut(&[u32])) {
+    let mut colours: FxHashMap<usize, usize> = FxHashMap::default();
+    let mut classes: Vec<Vec<u32>> = Vec::new();
+    // For each colour, the last vertex that saw it on a neighbour.
+    let mut barred = Vec::new();
+    for &v in vertices {
+        for u in earlier_neighbours(graph, v) {
+            if let Some(&colour) = colours.get(&u) {
+                barred[colour] = v;
+            }
+        }
+        let colour = barred.iter().position(|&u| u != v).unwrap_or_else(|| {
+            barred.push(v);
+            classes.push(Vec::new());
+            classes.len() - 1
+        });
+        classes[colour].push(v);
+        colours.insert(v as usize, colour);
+    }
+    classes.iter().for_each(|class| visit(class));
+}
+
+/// The graph on the distinct vertices of `order`, in which `order[i]` has become vertex `i`.
+pub fn subgraph(graph: &Graph, order: &[u32]) -> Graph {
+    let vertices: Vec<_> = order.iter().map(|&v| v as usize).collect();
+    if graph.as_bits().is_some() {
+        return Graph::from_bits(graph.induced(&vertices));
+    }
+    let renamed: &FxHashMap<usize, usize> = &vertices.into_iter().zip(0..).collect();
+    let edges = order.iter().enumerate().flat_map(|(i, &v)| {
+        earlier_neighbours(graph, v).filter_map(move |u| Some((i, *renamed.get(&u)?)))
+    });
+    Graph::from_edges(order.len(), edges)
+}
+
+/// In smallest-last order these are few, even for a hub.
+fn earlier_neighbours(graph: &Graph, v: u32) -> impl Iterator<Item = usize> {
+    let v = v as usize;
+    graph.neighbors(v).take_while(move |&u| u < v)
+}
