@@ -7,10 +7,12 @@ mod definite;
 mod eigen;
 mod error;
 mod layout;
+pub mod parallel;
 mod partial;
 mod products;
 mod svd;
 mod threads;
+pub mod vector;
 
 pub use cholesky::cholesky;
 pub use definite::{UNIT_ROUNDOFF, prove_positive_definite, rounding_shift};
