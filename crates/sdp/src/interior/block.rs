@@ -1,0 +1,91 @@
+//! What the method asks of a block of variables.
+//!
+//! With R = 𝒜ᵀy − C − Z, a target τ for the products XZ, and S the predictor's ΔZ·ΔX (or 0), the
+//! direction of Helmberg, Kojima and Monteiro is
+//!
+//! ```text
+//! MΔy = 𝒜(τZ⁻¹ − Z⁻¹(RX + S)) − b,   where Mᵢⱼ = ⟨Aᵢ, XAⱼZ⁻¹⟩
+//! ΔZ  = 𝒜ᵀΔy + R
+//! ΔX  = τZ⁻¹ − X − sym(Z⁻¹(ΔZ·X + S))
+//! ```
+
+use super::operator::Scratch;
+use super::split::Part;
+use crate::BlockValue;
+use crate::standard::frobenius;
+
+/// One value for the side of X, and one for the side of y and Z.
+#[derive(Clone, Copy)]
+pub(super) struct Sides<T> {
+    pub primal: T,
+    pub dual: T,
+}
+
+/// A block's share of the quantities by which an iterate is judged.
+#[derive(Default)]
+pub(super) struct Measures {
+    /// ⟨C, X⟩.
+    pub objective: f64,
+    /// ⟨X, Z⟩.
+    pub complementarity: f64,
+    /// ‖R‖².
+    pub residual_squared: f64,
+    /// ‖𝒜ᵀy − Z‖², which is zero for a proof that no X exists.
+    pub ray_squared: f64,
+}
+
+/// Some methods leave an *image* under 𝒜, with one number for each of the block's rows.
+pub(super) trait Block: Send + Sync {
+    /// The rows of the constraints that touch the block.
+    fn rows(&self) -> &[usize];
+    /// The last image.
+    fn image(&self) -> &[f64];
+    /// Updates R. The image is 𝒜(X).
+    fn measure(&mut self, y: &[f64], negligible: f64) -> Measures;
+    /// Adds to the lower triangle of M, in the `index`th of [`Block::rows`].
+    fn add_schur_row(&self, index: usize, row: &mut [f64], scratch: &mut Scratch);
+    /// The image is the block's share of Mv, computed without M.
+    fn schur_product(&mut self, v: &[f64]);
+    /// Starts a direction: the predictor's, or with a target the corrector's. The image is the
+    /// block's share of the right-hand side.
+    fn aim(&mut self, target: Option<f64>);
+    /// Completes ΔX and ΔZ.
+    fn follow(&mut self, target: f64, dy: &[f64]);
+    /// Adjusts ΔX and ΔZ for a small addition to Δy.
+    fn correct(&mut self, addition: &[f64]);
+    /// The image is 𝒜(ΔX).
+    fn measure_direction(&mut self);
+    /// About how far X and Z can move before they leave the cone.
+    fn step_limits(&self, tolerance: f64) -> Sides<f64>;
+    /// ⟨X, Z⟩ after these steps.
+    fn complementarity_after(&self, steps: Sides<f64>) -> f64;
+    /// Prepares for these steps, and says whether each stays inside the cone.
+    fn try_steps(&mut self, steps: Sides<f64>) -> Sides<bool>;
+    /// Takes the steps that were last tried.
+    fn take_steps(&mut self, steps: Sides<f64>);
+    /// Remembers the iterate.
+    fn keep(&mut self);
+    /// Adds the remembered iterate, scaled, to the declared blocks.
+    fn deliver(self: Box<Self>, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]);
+}
+
+/// The multiples of the identity at which X and Z start: large enough to dominate a solution, as
+/// far as the data show (after Toh, Todd and Tütüncü).
+pub(super) fn starting_scales(part: &Part, b: &[f64]) -> Sides<f64> {
+    let order = part.members.len() as f64;
+    let least = order.sqrt().max(10.0);
+    let mut scales = Sides {
+        primal: least,
+        dual: least.max(frobenius(&part.c)),
+    };
+    for (row, entries) in &part.a {
+        let size = frobenius(entries);
+        scales.primal = scales
+            .primal
+            .max(order.powf(0.5) * (1.0 + b[*row].abs()) / (1.0 + size));
+        scales.dual = scales.dual.max(size);
+    }
+    scales.primal *= 1.0;
+    scales.dual *= 1.0;
+    scales
+}

@@ -1,0 +1,94 @@
+//! All the blocks of a program together. They work in parallel, and their results are added in a
+//! fixed order, so a run does not depend on the number of threads.
+
+use rayon::prelude::*;
+
+use super::block::{Block, Sides};
+use super::matrix_block::MatrixBlock;
+use super::operator::Scratch;
+use super::scalar_block::ScalarBlock;
+use super::split::Part;
+use crate::BlockValue;
+
+pub(super) struct Blocks {
+    blocks: Vec<Box<dyn Block>>,
+    /// For each row, the blocks that it touches and its index in each.
+    pieces: Vec<Vec<(usize, usize)>>,
+    /// The fewest blocks that are worth a task.
+    batch: usize,
+    /// The sum of the blocks' orders.
+    pub order: usize,
+}
+
+impl Blocks {
+    pub(super) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64]) -> Self {
+        const ORDER_PER_TASK: usize = 60;
+        let matrix_order: usize = matrices.iter().map(|part| part.members.len()).sum();
+        let order = scalars.members.len() + matrix_order;
+        let batch = (ORDER_PER_TASK * matrices.len() / matrix_order.max(1)).max(1);
+        let mut blocks: Vec<Box<dyn Block>> = vec![Box::new(ScalarBlock::new(scalars, b))];
+        let matrices = matrices.into_par_iter().with_min_len(batch);
+        blocks
+            .par_extend(matrices.map(|part| Box::new(MatrixBlock::new(part, b)) as Box<dyn Block>));
+        let mut pieces = vec![Vec::new(); b.len()];
+        for (number, block) in blocks.iter().enumerate() {
+            block
+                .rows()
+                .iter()
+                .enumerate()
+                .for_each(|(index, &row)| pieces[row].push((number, index)));
+        }
+        Self {
+            blocks,
+            pieces,
+            batch,
+            order,
+        }
+    }
+
+    /// The number of constraints.
+    pub(super) fn rows(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub(super) fn each<T: Send>(&mut self, work: impl Fn(&mut dyn Block) -> T + Sync) -> Vec<T> {
+        self.blocks
+            .par_iter_mut()
+            .with_min_len(self.batch)
+            .map(|block| work(block.as_mut()))
+            .collect()
+    }
+
+    /// The sum of the images that the blocks hold.
+    pub(super) fn image(&self) -> Vec<f64> {
+        let mut sum = vec![0.0; self.rows()];
+        for block in &self.blocks {
+            block
+                .rows()
+                .iter()
+                .zip(block.image())
+                .for_each(|(&row, value)| sum[row] += value);
+        }
+        sum
+    }
+
+    /// Mv, computed without M.
+    pub(super) fn schur_product(&mut self, v: &[f64]) -> Vec<f64> {
+        self.each(|block| block.schur_product(v));
+        self.image()
+    }
+
+    /// Fills row `i` of M up to the diagonal.
+    pub(super) fn schur_row(&self, i: usize, row: &mut [f64], scratch: &mut Scratch) {
+        row[..=i].fill(0.0);
+        for &(block, index) in &self.pieces[i] {
+            self.blocks[block].add_schur_row(index, row, scratch);
+        }
+    }
+
+    pub(super) fn deliver(self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
+        self.blocks
+            .into_iter()
+            .for_each(|block| block.deliver(scales, x, z));
+    }
+}

@@ -1,0 +1,46 @@
+//! Entrywise work on the square matrices of a block.
+
+use ndarray::Array2;
+
+pub(super) fn numbers(matrix: &Array2<f64>) -> &[f64] {
+    matrix
+        .as_slice()
+        .expect("the solver's matrices are row-major")
+}
+
+pub(super) fn numbers_mut(matrix: &mut Array2<f64>) -> &mut [f64] {
+    matrix
+        .as_slice_mut()
+        .expect("the solver's matrices are row-major")
+}
+
+/// out ← f(a, b), entry by entry.
+pub(super) fn combine(a: &[f64], b: &[f64], out: &mut [f64], f: impl Fn(f64, f64) -> f64) {
+    for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+        *out = f(a, b);
+    }
+}
+
+/// a ← a + step · direction, rounded as [`combine`] would: a fused multiply-add could leave a
+/// matrix that differs from the one whose Cholesky factor was found.
+pub(super) fn advance(a: &mut [f64], step: f64, direction: &[f64]) {
+    for (a, &direction) in a.iter_mut().zip(direction) {
+        *a += step * direction;
+    }
+}
+
+/// A ← (A + Aᵀ)/2.
+pub(super) fn symmetrize(matrix: &mut Array2<f64>) {
+    // Tiles keep the strided side in cache.
+    const TILE: usize = 16;
+    let n = matrix.nrows();
+    let a = numbers_mut(matrix);
+    for first in (0..n).step_by(TILE) {
+        for i in first + 1..n {
+            for j in first..i.min(first + TILE) {
+                let mean = 0.5 * (a[i * n + j] + a[j * n + i]);
+                (a[i * n + j], a[j * n + i]) = (mean, mean);
+            }
+        }
+    }
+}

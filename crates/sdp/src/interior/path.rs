@@ -1,0 +1,290 @@
+//! The main loop: follows the central path until an iterate is optimal or proves infeasibility.
+
+use planted_linalg::vector::{axpy, dot, norm};
+
+use super::block::{Measures, Sides};
+use super::blocks::Blocks;
+use super::dependence::find_contradiction;
+use super::newton::{Newton, Start};
+use super::schur::Schur;
+use super::split::Split;
+use super::{Halt, Watch};
+use crate::standard::{StandardForm, frobenius};
+use crate::{BlockValue, Iteration, Settings};
+
+/// Infeasibility is declared once any solution would have to be this many times the data's scale.
+const RAY_RATIO: f64 = 1e8;
+/// The steps without headway after which a run has stalled.
+const PATIENCE: usize = 12;
+
+/// Why the loop ended. The rays come with the factor that normalises them.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    Converged,
+    PrimalRay(f64),
+    DualRay(f64),
+    /// Some of the equations contradict each other.
+    Contradiction,
+    Halted(Halt),
+}
+
+/// How good an iterate is.
+struct Assessment {
+    report: Iteration,
+    sums: Measures,
+    excess: Vec<f64>,
+    /// The largest DIMACS error.
+    error: f64,
+    /// How far X, and y with Z, are from proving the other side infeasible; 0 is an exact proof.
+    ray_errors: Sides<f64>,
+}
+
+pub(super) struct Path<'a> {
+    form: &'a StandardForm,
+    settings: &'a Settings,
+    constraints: Vec<usize>,
+    /// ‖Aᵢ‖ for each row.
+    sizes: Vec<f64>,
+    newton: Newton,
+    steps: Sides<f64>,
+    kept_y: Vec<f64>,
+    pub iterations: usize,
+}
+
+impl<'a> Path<'a> {
+    pub(super) fn new(form: &'a StandardForm, split: Split, settings: &'a Settings) -> Self {
+        let Split {
+            scalars,
+            matrices,
+            constraints,
+        } = split;
+        let b: Vec<f64> = constraints.iter().map(|&index| form.b[index]).collect();
+        let sizes = constraints
+            .iter()
+            .map(|&index| frobenius(&form.a[index]))
+            .collect();
+        let newton = Newton {
+            blocks: Blocks::new(scalars, matrices, &b),
+            schur: Schur::new(b.len()),
+            y: vec![0.0; b.len()],
+            b,
+        };
+        Self {
+            form,
+            settings,
+            constraints,
+            sizes,
+            newton,
+            steps: Sides {
+                primal: 0.0,
+                dual: 0.0,
+            },
+            kept_y: Vec::new(),
+            iterations: 0,
+        }
+    }
+
+    pub(super) fn follow(&mut self, watch: &Watch) -> Result<Ending, Halt> {
+        let tolerance = self.settings.tolerance;
+        let mut least_error = f64::INFINITY;
+        let mut headway = Headway::default();
+        loop {
+            let now = self.assess();
+            if let Some(progress) = &self.settings.progress {
+                progress(&now.report);
+            }
+            let ending = self.ending(&now);
+            if now.error < least_error || ending.is_some() || self.iterations == 0 {
+                least_error = now.error;
+                self.newton.blocks.each(|block| block.keep());
+                self.kept_y.clone_from(&self.newton.y);
+            }
+            if let Some(ending) = ending {
+                return Ok(ending);
+            }
+            if headway.has_ended(&now, least_error) {
+                return Err(Halt::Stalled);
+            }
+            if self.iterations == self.settings.max_iterations {
+                return Err(Halt::Limit);
+            }
+
+            let Newton {
+                blocks, schur, b, ..
+            } = &mut self.newton;
+            if self.iterations > 0 {
+                schur.factor(blocks, watch)?;
+            } else if let Some(y) = find_contradiction(
+                self.form,
+                &self.constraints,
+                b,
+                tolerance,
+                blocks,
+                schur,
+                watch,
+            )? {
+                self.kept_y = y;
+                return Ok(Ending::Contradiction);
+            }
+            watch.check()?;
+            let start = Start {
+                complementarity: now.sums.complementarity,
+                excess: &now.excess,
+                allowance: self.allowance(&now),
+                last_steps: self.steps,
+            };
+            self.steps = self.newton.step(&start, watch)?;
+            self.iterations += 1;
+        }
+    }
+
+    fn assess(&mut self) -> Assessment {
+        let Newton { blocks, b, y, .. } = &mut self.newton;
+        let (b_scale, c_scale) = self.form.error_scales();
+        let negligible = 1e-6 * self.settings.tolerance * c_scale;
+        let mut sums = Measures::default();
+        for share in blocks.each(|block| block.measure(y, negligible)) {
+            sums.objective += share.objective;
+            sums.complementarity += share.complementarity;
+            sums.residual_squared += share.residual_squared;
+            sums.ray_squared += share.ray_squared;
+        }
+        let mut excess = blocks.image();
+        let dual_objective = dot(b, y);
+
+        // Each row is divided by its size, so that scaling the data changes neither verdict.
+        let per_size = |values: &[f64]| {
+            norm(
+                &values
+                    .iter()
+                    .zip(&self.sizes)
+                    .map(|(value, size)| value / size)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let ratio = |error: f64, gain: f64| {
+            if gain > 0.0 {
+                error / gain
+            } else {
+                f64::INFINITY
+            }
+        };
+        let ray_errors = Sides {
+            primal: ratio(per_size(&excess) * frobenius(&self.form.c), sums.objective),
+            dual: ratio(sums.ray_squared.sqrt() * per_size(b), -dual_objective),
+        };
+
+        axpy(-1.0, b, &mut excess);
+        let gap_scale = 1.0 + sums.objective.abs() + dual_objective.abs();
+        let report = Iteration {
+            number: self.iterations,
+            primal_objective: self.form.sign * sums.objective,
+            dual_objective: self.form.sign * dual_objective,
+            primal_infeasibility: norm(&excess) / b_scale,
+            dual_infeasibility: sums.residual_squared.sqrt() / c_scale,
+            complementarity: sums.complementarity / gap_scale,
+            primal_step: self.steps.primal,
+            dual_step: self.steps.dual,
+        };
+        let gap = (dual_objective - sums.objective) / gap_scale;
+        let error = super::audit::largest(&[
+            report.primal_infeasibility,
+            report.dual_infeasibility,
+            report.complementarity,
+            gap,
+        ]);
+        Assessment {
+            report,
+            sums,
+            excess,
+            error,
+            ray_errors,
+        }
+    }
+
+    fn ending(&self, now: &Assessment) -> Option<Ending> {
+        let tolerance = self.settings.tolerance;
+        // The margin lets the recomputation on the original data round differently.
+        if now.error <= 0.95 * tolerance {
+            Some(Ending::Converged)
+        } else if now.ray_errors.dual * RAY_RATIO < 1.0
+            && now.report.primal_infeasibility > tolerance
+        {
+            Some(Ending::DualRay(1.0 / now.report.dual_objective.abs()))
+        } else if now.ray_errors.primal * RAY_RATIO < 1.0
+            && now.report.dual_infeasibility > tolerance
+        {
+            Some(Ending::PrimalRay(1.0 / now.sums.objective))
+        } else {
+            None
+        }
+    }
+
+    /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It
+    /// also moves the gap between the objectives by up to ‖y‖ times itself.
+    fn allowance(&self, now: &Assessment) -> f64 {
+        let within_tolerance = self.settings.tolerance * self.form.error_scales().0;
+        let within_gap = now.sums.complementarity / norm(&self.newton.y);
+        0.1 * norm(&now.excess).max(within_tolerance.min(1.0 * within_gap))
+    }
+
+    /// X, y and Z of the kept iterate, in the declared blocks and the constraints' own order.
+    pub(super) fn deliver(self, ending: Ending) -> (Vec<BlockValue>, Vec<f64>, Vec<BlockValue>) {
+        let (primal, multipliers, dual) = match ending {
+            Ending::Converged | Ending::Halted(_) => (1.0, 1.0, 1.0),
+            Ending::PrimalRay(scale) => (scale, 0.0, 0.0),
+            Ending::DualRay(scale) => (0.0, scale, scale),
+            Ending::Contradiction => (0.0, 1.0, 0.0),
+        };
+        let (mut x, mut y, mut z) = super::origin(self.form);
+        drop(self.newton.schur);
+        self.newton
+            .blocks
+            .deliver(Sides { primal, dual }, &mut x, &mut z);
+        self.constraints
+            .iter()
+            .zip(self.kept_y)
+            .for_each(|(&index, value)| y[index] = multipliers * value);
+        (x, y, z)
+    }
+}
+
+/// Notices when no measure of the iterates falls any more.
+#[derive(Default)]
+struct Headway {
+    records: Option<[f64; 6]>,
+    idle_steps: usize,
+}
+
+impl Headway {
+    fn has_ended(&mut self, now: &Assessment, least_error: f64) -> bool {
+        let (report, rays) = (&now.report, now.ray_errors);
+        let measures = [
+            now.error,
+            report.primal_infeasibility,
+            report.dual_infeasibility,
+            now.sums.complementarity,
+            rays.primal,
+            rays.dual,
+        ];
+        // Close to a solution, only the error itself counts, and more steps rarely help.
+        let (counted, patience) = if least_error < 1e-4 {
+            (1, 5)
+        } else {
+            (measures.len(), PATIENCE)
+        };
+        self.idle_steps += 1;
+        for (record, measure) in self
+            .records
+            .get_or_insert(measures)
+            .iter_mut()
+            .zip(measures)
+            .take(counted)
+        {
+            if measure < 0.9 * *record {
+                (*record, self.idle_steps) = (measure, 0);
+            }
+        }
+        self.idle_steps > patience || !now.error.is_finite()
+    }
+}

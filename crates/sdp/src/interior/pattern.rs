@@ -1,0 +1,125 @@
+//! The places where C or any Aᵢ is nonzero, and so where Z and its steps can be.
+
+use ndarray::{Array2, ArrayView2};
+use planted_linalg::parallel;
+use planted_linalg::vector::{axpy, dot, symmetric_product};
+use rayon::prelude::*;
+
+use super::dense::{numbers, numbers_mut};
+
+/// A symmetric sparsity pattern in compressed rows. A matrix on it is a slice with one value for
+/// each slot; on a full pattern, that slice is the dense matrix.
+pub(super) struct Pattern {
+    order: usize,
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+}
+
+impl Pattern {
+    /// Holds the diagonal and `places` with their mirror images, or everything if dense products
+    /// would be as fast.
+    pub(super) fn new(order: usize, places: impl Iterator<Item = (usize, usize)>) -> Self {
+        const DENSE_SPEEDUP: usize = 8;
+        let mut present = vec![false; order * order];
+        for (i, j) in places.chain((0..order).map(|i| (i, i))) {
+            (present[i * order + j], present[j * order + i]) = (true, true);
+        }
+        let full = order <= 16
+            || present.iter().filter(|&&present| present).count() * DENSE_SPEEDUP > order * order;
+        let (mut starts, mut columns) = (vec![0], Vec::new());
+        for row in present.chunks(order) {
+            columns.extend((0..order as u32).filter(|&j| full || row[j as usize]));
+            starts.push(columns.len());
+        }
+        Self {
+            order,
+            starts,
+            columns,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub(super) fn slot(&self, i: usize, j: usize) -> usize {
+        if self.is_full() {
+            return i * self.order + j;
+        }
+        let row = &self.columns[self.starts[i]..self.starts[i + 1]];
+        self.starts[i] + row.partition_point(|&column| (column as usize) < j)
+    }
+
+    fn is_full(&self) -> bool {
+        self.len() == self.order * self.order
+    }
+
+    fn as_dense<'a>(&self, values: &'a [f64]) -> Option<ArrayView2<'a, f64>> {
+        ArrayView2::from_shape((self.order, self.order), values).ok()
+    }
+
+    fn row<'a>(&'a self, i: usize, values: &'a [f64]) -> impl Iterator<Item = (usize, f64)> + 'a {
+        let slots = self.starts[i]..self.starts[i + 1];
+        self.columns[slots.clone()]
+            .iter()
+            .zip(&values[slots])
+            .map(|(&j, &value)| (j as usize, value))
+    }
+
+    /// ⟨S, X⟩.
+    pub(super) fn inner(&self, s: &[f64], x: &Array2<f64>) -> f64 {
+        if self.is_full() {
+            return dot(s, numbers(x));
+        }
+        let rows = numbers(x).chunks(self.order).enumerate();
+        rows.map(|(i, x)| self.row(i, s).map(|(j, value)| value * x[j]).sum::<f64>())
+            .sum()
+    }
+
+    /// Writes S out in full.
+    pub(super) fn expand(&self, s: &[f64], out: &mut Array2<f64>) {
+        if self.is_full() {
+            return numbers_mut(out).copy_from_slice(s);
+        }
+        for (i, out) in numbers_mut(out).chunks_mut(self.order).enumerate() {
+            out.fill(0.0);
+            self.row(i, s).for_each(|(j, value)| out[j] = value);
+        }
+    }
+
+    /// out ← Sv.
+    pub(super) fn times_vector(&self, s: &[f64], v: &[f64], out: &mut [f64]) {
+        if let Some(s) = self.as_dense(s) {
+            return symmetric_product(s, v, out);
+        }
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = self.row(i, s).map(|(j, value)| value * v[j]).sum();
+        }
+    }
+
+    /// out ← SX, or out + SX if `add`.
+    pub(super) fn times_matrix(
+        &self,
+        s: &[f64],
+        x: &Array2<f64>,
+        add: bool,
+        out: &mut Array2<f64>,
+    ) {
+        if let Some(s) = self.as_dense(s) {
+            return parallel::gemm(1.0, s, x.view(), f64::from(add), out.view_mut());
+        }
+        let (order, x) = (self.order, numbers(x));
+        numbers_mut(out)
+            .par_chunks_mut(order)
+            .with_min_len(48)
+            .enumerate()
+            .for_each(|(i, out)| {
+                if !add {
+                    out.fill(0.0);
+                }
+                for (j, value) in self.row(i, s).filter(|&(_, value)| value != 0.0) {
+                    axpy(value, &x[j * order..][..order], out);
+                }
+            });
+    }
+}

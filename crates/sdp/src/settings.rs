@@ -1,0 +1,94 @@
+//! The limits, progress reports and errors of the interior-point solver.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::InvalidProgram;
+
+/// A function that hears of every iterate.
+pub type Progress = Arc<dyn Fn(&Iteration) + Send + Sync>;
+
+/// Options of [`solve`](crate::solve).
+#[derive(Clone)]
+pub struct Settings {
+    /// The size that no DIMACS error of an optimal solution exceeds; 1e-7 by default.
+    pub tolerance: f64,
+    /// The most steps to take; 100 by default.
+    pub max_iterations: usize,
+    /// When to stop with the best iterate; never by default.
+    pub time_limit: Option<Duration>,
+    /// The bytes that a run may need; by default, what the machine has available.
+    pub memory_limit: Option<u64>,
+    /// Set it from any thread to stop with the best iterate.
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// Called with the starting point and after each step.
+    pub progress: Option<Progress>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tolerance: 1e-7,
+            max_iterations: 100,
+            time_limit: None,
+            memory_limit: None,
+            cancel: None,
+            progress: None,
+        }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Settings")
+            .field("tolerance", &self.tolerance)
+            .field("max_iterations", &self.max_iterations)
+            .field("time_limit", &self.time_limit)
+            .field("memory_limit", &self.memory_limit)
+            .finish_non_exhaustive()
+    }
+}
+
+/// One iterate, as reported to [`Settings::progress`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Iteration {
+    /// The steps taken so far.
+    pub number: usize,
+    /// ⟨C, X⟩.
+    pub primal_objective: f64,
+    /// bᵀy.
+    pub dual_objective: f64,
+    /// The first DIMACS error.
+    pub primal_infeasibility: f64,
+    /// The third DIMACS error.
+    pub dual_infeasibility: f64,
+    /// The sixth DIMACS error.
+    pub complementarity: f64,
+    /// The length of the last step in X, as a fraction of the Newton step.
+    pub primal_step: f64,
+    /// The same for y and Z.
+    pub dual_step: f64,
+}
+
+/// Why a program was not solved. How a run ended is a [`Status`](crate::Status), not an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SolveError {
+    /// The program names a variable that it lacks, or holds a bad number.
+    #[error(transparent)]
+    Invalid(#[from] InvalidProgram),
+    /// The tolerance is not between 0 and 1.
+    #[error("the tolerance must lie between 0 and 1, not {0}")]
+    Tolerance(f64),
+    /// The Schur matrix and the blocks do not fit in memory.
+    #[error("the interior-point method needs about {:.1} GB of memory, and {}", *needed as f64 / 1e9,
+        available.map_or("this process may not take that much".into(), |bytes| format!("{:.1} GB are available", bytes as f64 / 1e9)))]
+    TooLarge {
+        /// The estimate, in bytes.
+        needed: u64,
+        /// The limit, in bytes, where it is known.
+        available: Option<u64>,
+    },
+}
