@@ -32,7 +32,7 @@ impl Newton {
     pub(super) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
         let fraction = |steps: Sides<f64>| -> f64 { 0.9 + 0.09 * steps.primal.min(steps.dual) };
 
-        let mut dy = self.direction(None);
+        self.direction(None);
         let predicted = self.step_lengths(fraction(start.last_steps), 2e-2);
         watch.check()?;
 
