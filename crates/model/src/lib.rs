@@ -1,4 +1,4 @@
-//! Graphs, point sets, similarities and their file formats.
+#![doc = include_str!("../README.md")]
 
 mod bipartite;
 pub mod bits;

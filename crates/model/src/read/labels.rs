@@ -10,7 +10,7 @@ use super::ids::as_number;
 use super::lines::Lines;
 use super::rows::{Row, Rows};
 use super::{Dataset, content};
-use crate::{Groups, limits};
+use crate::{Groups, Names, limits};
 
 /// What headers call the column of labels.
 const LABEL_NAMES: [&str; 8] = [
@@ -48,6 +48,9 @@ struct Entry {
 fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
     let mut rows = Rows::new(Lines::new(content(source)?)?)?;
     let mut notes = Vec::new();
+    // The data's own table with a column of labels added need not start with names.
+    let may_be_unnamed = rows.usual(Row::width) > 2
+        && !(rows.is_text_column(0) && matches!(dataset.names, Names::Texts(_)));
     let mut entries = if is_list(&rows, dataset.names.count()) {
         list(&mut rows)?
     } else {
@@ -81,6 +84,11 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
             if entries.iter().all(|entry| entry.key.is_none())
                 || sort_by_position(&mut entries) =>
         {
+            in_order(&entries, dataset)?
+        }
+        Err(_) if may_be_unnamed => {
+            notes.push("the first column does not name the items, so the labels go by the order of the rows".to_owned());
+            entries.sort_by_key(|entry| entry.line);
             in_order(&entries, dataset)?
         }
         Err(error) => return Err(error),

@@ -115,8 +115,7 @@ impl Layout {
             entries.push(match self.decimal.cell(cell) {
                 Cell::Number(number) => number,
                 Cell::Missing => f64::NAN,
-                Cell::Text if is_one_of(cell, &["true", "yes"]) => 1.0,
-                Cell::Text if is_one_of(cell, &["false", "no"]) => 0.0,
+
                 Cell::Text => {
                     let column = called(column, self.header.as_ref());
                     return Err(

@@ -76,7 +76,8 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
         let is_title =
             |index: &usize| tallies[*index].numbers == 0 && !tallies[*index].marks_missing;
         let lone_count = usize::from(
-            width > 1
+            size_line.is_none()
+                && width > 1
                 && rows.sample[0]
                     .wholes()
                     .is_some_and(|numbers| numbers.len() == 1)

@@ -64,6 +64,17 @@ impl Row {
         self.ends.retain(|&end| end > 0);
     }
 
+    fn spell_booleans_as_bits(&mut self) {
+        let mut spelled = Self {
+            line: self.line,
+            ..Self::default()
+        };
+        for cell in self.cells() {
+            spelled.push(boolean(cell).map_or(cell, |truth| if truth { b"1" } else { b"0" }));
+        }
+        *self = spelled;
+    }
+
     #[inline]
     fn push(&mut self, cell: &[u8]) {
         self.text.extend_from_slice(cell.trim_ascii());
@@ -81,6 +92,8 @@ pub(super) struct Rows<'a> {
     pub(super) sample_is_all: bool,
     /// The comment lines above the first row.
     pub(super) comments: Vec<Vec<u8>>,
+    /// Whether this is a table of `True` and `False`, which are handed out as 1 and 0.
+    is_boolean: bool,
     quoted: csv_core::Reader,
 }
 
@@ -97,6 +110,7 @@ impl<'a> Rows<'a> {
             sample: VecDeque::new(),
             sample_is_all: false,
             comments,
+            is_boolean: false,
             quoted: csv_core::ReaderBuilder::new().delimiter(separator).build(),
         };
         let mut bytes = 0;
@@ -106,7 +120,12 @@ impl<'a> Rows<'a> {
             bytes += row.text.len();
             rows.sample.extend((!rows.sample_is_all).then_some(row));
         }
-        rows.decimal = Decimal::of(rows.sample.iter().flat_map(Row::cells));
+        let cells = rows.sample.iter().flat_map(Row::cells);
+        rows.decimal = Decimal::of(cells.clone());
+        rows.is_boolean = 2 * cells.clone().filter_map(boolean).count() > cells.count();
+        if rows.is_boolean {
+            rows.sample.iter_mut().for_each(Row::spell_booleans_as_bits);
+        }
         Ok(rows)
     }
 
@@ -163,6 +182,9 @@ impl<'a> Rows<'a> {
                     .for_each(|cell| row.push(cell));
             }
             within(row.len(), COLUMNS, "columns").map_err(|error| error.at(number))?;
+            if self.is_boolean {
+                row.spell_booleans_as_bits();
+            }
             if !row.text.is_empty() {
                 return Ok(true);
             }
@@ -204,6 +226,10 @@ impl<'a> Rows<'a> {
             }
         }
     }
+}
+
+fn boolean(cell: &[u8]) -> Option<bool> {
+    cells::is_one_of(cell, &["true", "false"]).then(|| cell.eq_ignore_ascii_case(b"true"))
 }
 
 /// Whether `line` is a comment, a Markdown fence or Excel's hint at the separator.

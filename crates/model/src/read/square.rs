@@ -43,6 +43,9 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
             entries,
         });
     }
+    if body.is_empty() {
+        return Err(malformed("the matrix has a header but no rows"));
+    }
     let mut column_names = layout.column_names();
     let is_one_too_tall =
         body.len() > 2 && body.iter().all(|row| row.entries.len() + 1 == body.len());
@@ -135,7 +138,7 @@ fn assemble(body: Vec<MatrixRow>, places: Option<&[usize]>) -> Result<Array2<f64
     let widest = body
         .iter()
         .max_by_key(|row| row.entries.len())
-        .ok_or_else(|| malformed("the matrix has no rows"))?;
+        .expect("there are rows");
     let width = widest.entries.len();
     let is_rectangle = body.iter().all(|row| row.entries.len() == width);
     if width > order || width + 1 < order || (is_rectangle && width != order) {

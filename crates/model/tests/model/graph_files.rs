@@ -1,0 +1,244 @@
+use planted_model::{Bipartite, Data, Directed, Format, Graph, Kind, ReadErrorKind, Reading};
+
+use crate::{accepted, as_saved, names, reading, refused};
+
+/// A triangle with a tail, in every format.
+pub(crate) const KITES: &[&str] = &[
+    "c a kite\np edge 5 5\ne 1 2\ne 1 3\ne 2 3\ne 3 4\ne 4 5\n",
+    "A title\n\np  col\t5 10\t\ne 2 1\nc aside\ne 1 3\ne  2\t3\ne 3 4\ne 4 5\n",
+    "p edge 5 5\nn 1 7\ne 1 2 0.5\ne 1 3\ne 2 3\ne 3 4\ne 4 5\ne 5 4\ne 2 2\n",
+    "%%MatrixMarket matrix coordinate pattern symmetric\n% note\n5 5 5\n2 1\n3 1\n3 2\n4 3\n5 4\n",
+    "%MatrixMarket matrix coordinate pattern symmetric\n% 5 5 5\n2 1\n3 1\n3 2\n4 3\n5 4\n",
+    "%%MatrixMarket matrix array real symmetric\n5 5\n0\n1\n1\n0\n0\n0\n1\n0\n0\n0\n1\n0\n0\n1\n0\n",
+    "5 5\n2 3\n1 3\n1 2 4\n3 5\n4\n",
+    "% weights\n5 5 11\n9 2 1 3 1\n9 1 1 3 1\n9 1 1 2 1 4 1\n9 3 1 5 1\n9 4 1\n",
+    "Creator \"x [y]\"\ngraph\n[\nnode [ id 1 ] node [id 2] node [ id 3 graphics [ id 9 ] ]\nnode [ id 4 ] node [ id 5 ]\n\
+     edge [ source 1 target 2 ] edge [ source 1 target 3 value 2 ] edge [ source 2 target 3 ]\n\
+     edge [ source 3 target 4 ] edge [ source 4 target 5 ] ]\n",
+    "4 5\n1 2\n1 3\n2 3\n3 4\n2 1\n3 3\n",
+    "# Undirected graph\n# FromNodeId\tToNodeId\n1\t2\n1\t3\n2 3\n3\t4\n4\t5\n",
+    "% sym weighted\n% 5 5 5\n1 2 3 1000\n1 3 1 1001\n2 3 1 1002\n3 4 2 1003\n4 5 1 1004\n",
+    "Friends\n\nperson,friend\n1,2\n1,3\n\n2,3\n3, 4\n\"4\",\"5\"\n,\n",
+    "Target;Source;Weight\n1;2;0,5\n1;3;1,5\n2;3;2\n3;4;1\n4;5;1\n",
+    ",source,target\n0,1,2\n1,1,3\n2,2,3\n3,3,4\n4,4,5\n",
+    "1 2 {}\n1 3 {'weight': 2.5}\n2 3 {}\n3 4 {}\n4 5 {}\n",
+    "1.000e+00 2.000e+00\n1.0 3.0\n2.0 3.0\n3.0 4.0\n4.0 5.0\n",
+    "5 5 5\n2 1\n3 1\n3 2\n4 3\n5 4\n",
+    "0 1 1 0 0\n1 0 1 0 0\n1 1 0 1 0\n0 0 1 0 1\n0 0 0 1 0\n",
+    "0,1,1,0,0\n0,0,1,0,0\n0,0,0,1,0\n0,0,0,0,1\n0,0,0,0,0\n",
+    ",1,2,3,4,5\n1,0,.5,2,0,0\n2,.5,0,1,0,0\n3,2,1,0,1,0\n4,0,0,1,0,1\n5,0,0,0,1,0\n",
+    "1,2,3,4,5\n0,1,1,0,0\n1,0,1,0,0\n1,1,0,1,0\n0,0,1,0,1\n0,0,0,1,0\n",
+];
+
+/// The kite's lower triangle as bits, the most significant first.
+pub(crate) const BINARY_KITE: &[u8] = b"11\np edge 5 5\n\x00\x80\xc0\x20\x10";
+
+fn graph(order: usize, edges: &[(usize, usize)]) -> Data {
+    Data::Graph(Graph::from_edges(order, edges.iter().copied()))
+}
+
+#[test]
+fn every_format_gives_the_same_graph() {
+    let kite = graph(5, &[(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)]);
+    for file in KITES
+        .iter()
+        .flat_map(|text| as_saved(text))
+        .chain([BINARY_KITE.to_vec()])
+    {
+        let dataset = accepted(&file, &Reading::default());
+        assert_eq!(dataset.data, kite, "{}", String::from_utf8_lossy(&file));
+        assert_eq!(names(&dataset), ["1", "2", "3", "4", "5"]);
+    }
+}
+
+#[test]
+fn names_and_isolated_vertices_are_kept() {
+    let cases: [(&str, &[&str]); 8] = [
+        (
+            "900 13\n13 4000000000\n7 7\n",
+            &["7", "13", "900", "4000000000"],
+        ),
+        ("2000000000 5\n007 5\n", &["5", "2000000000", "007"]),
+        (
+            "from,to\n\"Lee, Al\", \"Bo\"\nZo\u{eb},Zoe\u{308}\n",
+            &["Bo", "Zo\u{eb}", "Lee, Al"],
+        ),
+        (
+            "New York,Rome\nRome,#1\n#1,New York\n",
+            &["#1", "Rome", "New York"],
+        ),
+        ("c p\np e\ne c\n", &["c", "e", "p"]),
+        ("% sym unweighted\n% 1 3 3\n1 3\n", &["1", "2", "3"]),
+        ("4 2 0\n\n3\n2 4\n3\n", &["1", "2", "3", "4"]),
+        (
+            "graph [ node [ id 0 label \"A &#38; B\" ] node [ id 1 label \"C\" ] ]",
+            &["A & B", "C"],
+        ),
+    ];
+    for (file, expected) in cases {
+        assert_eq!(names(&accepted(file, &Reading::default())), expected);
+    }
+}
+
+#[test]
+fn one_way_arcs_ask_how_to_count_them() {
+    let files = [
+        "# Directed graph\n1 2\n2 1\n2 3\n",
+        "% asym unweighted\n1 2\n2 1\n2 3\n",
+        "%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2\n2 1\n2 3\n",
+        "0 1 0\n1 0 1\n0 0 0\n",
+        "graph [ directed 1 node [ id 1 ] node [ id 2 ] node [ id 3 ]\n\
+         edge [ source 1 target 2 ] edge [ source 2 target 1 ] edge [ source 2 target 3 ] ]",
+    ];
+    let with = |choice| Reading {
+        directed: Some(choice),
+        ..Reading::default()
+    };
+    for file in files {
+        assert_eq!(
+            refused(file, &Reading::default(), "`2` to `3`").kind,
+            ReadErrorKind::Ambiguous
+        );
+        assert_eq!(
+            accepted(file, &with(Directed::Either)).data,
+            graph(3, &[(0, 1), (1, 2)])
+        );
+        assert_eq!(
+            accepted(file, &with(Directed::Mutual)).data,
+            graph(3, &[(0, 1)])
+        );
+    }
+}
+
+#[test]
+fn weights_that_are_not_positive_ask_for_a_threshold() {
+    let files = [
+        "1 2 0.9\n2 3 -1\n",
+        "source,target,weight\n1,2,0.5\n2,3,0\n",
+        "p edge 3 2\ne 1 2 1\ne 2 3 0\n",
+        "1 2 {}\n2 3 {'weight': -2}\n",
+        "0 1 0\n1 0 -1\n0 -1 0\n",
+    ];
+    for file in files {
+        assert!(
+            refused(file, &Reading::default(), "--min-weight")
+                .line
+                .is_some()
+        );
+        let reading = Reading {
+            min_weight: Some(0.5),
+            ..Reading::default()
+        };
+        assert_eq!(accepted(file, &reading).data, graph(3, &[(0, 1)]));
+    }
+}
+
+#[test]
+fn options_settle_what_the_file_leaves_open() {
+    let wide = "year,buyer,seller,sum\n2020,a,b,5\n2021,b,c,1\n";
+    refused(wide, &Reading::default(), "--columns");
+    for columns in ["2-3", "Buyer,seller"] {
+        let reading = Reading {
+            columns: Some(columns.into()),
+            ..Reading::default()
+        };
+        assert_eq!(accepted(wide, &reading).data, graph(3, &[(0, 1), (1, 2)]));
+    }
+    for file in [
+        "who,whom\na,b\nb,c\nc,d\nd,a\n",
+        "4 4\n1 2\n2 3\n3 4\n4 1\n",
+    ] {
+        refused(file, &Reading::default(), "--header yes");
+        let reading = Reading {
+            header: Some(true),
+            ..Reading::default()
+        };
+        assert_eq!(
+            accepted(file, &reading).data,
+            graph(4, &[(0, 1), (1, 2), (2, 3), (0, 3)])
+        );
+    }
+    let metis = Reading {
+        format: Some(Format::Metis),
+        ..Reading::default()
+    };
+    assert_eq!(
+        accepted("3 3\n2 3\n1 3\n1 2\n", &metis).data,
+        graph(3, &[(0, 1), (1, 2), (0, 2)])
+    );
+    assert_eq!(
+        accepted(KITES[0], &metis).reading.format,
+        Some(Format::Dimacs)
+    );
+}
+
+#[test]
+fn faults_are_named_with_their_line() {
+    let cases = [
+        ("", "empty"),
+        ("p edge 3 1\ne 1 4\n", "line 2: `4` is not a vertex"),
+        ("p edge 3 1\ne 0 1\n", "line 2: `0` is not a vertex"),
+        ("p edge 3 1\ne 1\n", "line 2: an edge needs two ends"),
+        ("p edge 3 3\ne 1 2\n", "cut short"),
+        ("p edge 3 1\np edge 4 1\n", "line 2"),
+        ("c no sizes\ne 1 2\ne 2 3\n", "line 2: a line `p edge"),
+        ("1 2\n2 3\n3\n", "line 3: an edge needs two ends"),
+        ("1 2\n2 3\n3 4 5 6\n", "line 3: the row has 4 cells"),
+        ("a,b\n\"b,c\nc,a\n", "line 2: a quote"),
+        ("source,target\n", "no edges"),
+        ("% bip unweighted\n1 1\n", "bipartite"),
+        (
+            "%%MatrixMarket matrix coordinate real general\n2 3 1\n1 1 1\n",
+            "not square",
+        ),
+        (
+            "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]",
+            "`2`, which is the id of no node",
+        ),
+        ("graph [ node [ id 1 ]", "cut short"),
+        ("0 1 1\n1 0 1\n1 1 0\n0 0 1\n", "4 rows and 3 columns"),
+        ("<?xml version=\"1.0\"?>\n<graphml>", "XML"),
+        ("digraph {\na -> b\n}", "DOT"),
+    ];
+    for (file, cause) in cases {
+        refused(file, &Reading::default(), cause);
+    }
+    refused(
+        &BINARY_KITE[..BINARY_KITE.len() - 1],
+        &Reading::default(),
+        "vertex 5 of 5",
+    );
+}
+
+pub(crate) const BIPARTITE: &[&str] = &[
+    "1 1\n1 2\n2 2\n2 3\n3 3\n4 1\n",
+    "% bip unweighted\n% 6 4 3\n1 1 \n1 2 \n2 2 \n2 3 \n3 3 \n4 1 \n",
+    "u,v\n0,0\n0,1\n1,1\n1,2\n2,2\n3,0\n",
+    "user,item\na,x\na,y\nb,y\nb,z\nc,z\nd,x\n",
+    "1 1 0\n0 1 1\n0 0 1\n1 0 0\n",
+    ",x,y,z\na,1,1,0\nb,0,1,1\nc,0,0,1\nd,1,0,0\n",
+    "Guests\n\nwho;x;y;z;\na;1;1;0;\nb;0;1;1;\nc;0;0;1;\nd;1;0;0;\n",
+    "\"x\" \"y\" \"z\"\n\"a b\" 1 1 0\n\"b\" 0 1 1\n\"c\" 0 0 1\n\"d\" 1 0 0\n",
+    ",0,1,2\n0,1,1,0\n1,0,1,1\n2,0,0,1\n3,1,0,0\n",
+    "id,x,y,z\n11,1,1,0\n12,0,1,1\n13,0,0,1\n14,1,0,0\n",
+    "who,x,y,z\na,True,True,False\nb,False,True,True\nc,False,False,True\nd,True,False,False\n",
+    "%%MatrixMarket matrix coordinate pattern general\n4 3 6\n1 1\n1 2\n2 2\n2 3\n3 3\n4 1\n",
+];
+
+#[test]
+fn the_sides_of_a_bipartite_graph_are_numbered_separately() {
+    let edges = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 0)];
+    let expected = Data::Bipartite(Bipartite::from_edges(4, 3, edges));
+    for file in BIPARTITE.iter().flat_map(|text| as_saved(text)) {
+        let dataset = accepted(&file, &reading(Kind::Bipartite));
+        assert_eq!(dataset.data, expected, "{}", String::from_utf8_lossy(&file));
+    }
+    let named = accepted(BIPARTITE[5], &reading(Kind::Bipartite));
+    assert_eq!(names(&named), ["a", "b", "c", "d"]);
+    assert_eq!(named.column_names.unwrap().get(2), "z");
+    refused(
+        ",x,y,z\na,1,,0\nb,0,1,1\n",
+        &reading(Kind::Bipartite),
+        "line 2: entry 2 of 3 is missing",
+    );
+}

@@ -1,0 +1,81 @@
+use std::collections::BTreeSet;
+
+use planted_model::{BitMatrix, Graph, Input, bits};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+#[test]
+fn a_transpose_mirrors_every_entry() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for (rows, cols) in [(0, 3), (1, 1), (64, 64), (65, 130), (200, 7)] {
+        let mut matrix = BitMatrix::new(rows, cols);
+        let places = || (0..rows).flat_map(|i| (0..cols).map(move |j| (i, j)));
+        places()
+            .filter(|_| random.random())
+            .for_each(|(i, j)| matrix.set(i, j));
+        let transposed = matrix.transpose();
+        assert!(places().all(|(i, j)| matrix.get(i, j) == transposed.get(j, i)));
+        assert!(
+            (0..rows)
+                .all(|i| bits::ones(matrix.row(i)).eq((0..cols).filter(|&j| matrix.get(i, j))))
+        );
+        assert_eq!(transposed.transpose(), matrix);
+    }
+}
+
+#[test]
+fn both_storages_agree_with_a_set_of_pairs() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for (order, count, is_dense) in [
+        (70, 900, true),
+        (5000, 200_000, false),
+        (4100, 300_000, true),
+    ] {
+        let hub = (0..order).map(|v| (0, v));
+        let edges: Vec<_> = (0..count)
+            .map(|_| (random.random_range(0..order), random.random_range(0..order)))
+            .chain(hub)
+            .collect();
+        let pairs: BTreeSet<_> = edges
+            .iter()
+            .filter(|(u, v)| u != v)
+            .map(|&(u, v)| (u.min(v), u.max(v)))
+            .collect();
+        let graph = Graph::from_edges(order, edges);
+        assert_eq!(graph.as_bits().is_some(), is_dense);
+        assert!(graph.edges().eq(pairs.iter().copied()));
+        assert_eq!(
+            (graph.edge_count(), graph.degree(0)),
+            (pairs.len(), order - 1)
+        );
+
+        let some: Vec<_> = (0..order).step_by(order / 70).rev().collect();
+        let (induced, complement) = (graph.induced(&some), graph.complement());
+        for (i, &u) in some.iter().enumerate() {
+            for (j, &v) in some.iter().enumerate() {
+                let joined = pairs.contains(&(u.min(v), u.max(v)));
+                assert_eq!(
+                    [
+                        graph.has_edge(u, v),
+                        induced.get(i, j),
+                        graph.is_clique(&[u, v])
+                    ],
+                    [joined; 3]
+                );
+                assert_eq!(complement.has_edge(u, v), !joined && u != v);
+            }
+        }
+        assert_eq!(
+            Input::Graph(&complement.complement()).digest(),
+            Input::Graph(&graph).digest()
+        );
+    }
+}
+
+#[cfg(feature = "petgraph")]
+#[test]
+fn petgraph_nodes_keep_their_indices() {
+    let mut source = petgraph::graph::UnGraph::<(), ()>::from_edges([(0, 2), (2, 1), (1, 2)]);
+    source.add_node(());
+    assert_eq!(Graph::from(&source), Graph::from_edges(4, [(0, 2), (1, 2)]));
+}
