@@ -9,6 +9,8 @@ pub(super) struct Layout {
     pub(super) header: Option<Row>,
     /// For each column, whether it holds words.
     pub(super) is_text: Vec<bool>,
+    /// What is left of a row without a trailing separator or a last word.
+    pub(super) fewest_cells: usize,
     /// A first row `n d`, which gives the table's size if `n` rows follow it.
     pub(super) size_line: Option<Row>,
 }
@@ -101,9 +103,18 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
     if let Some(header) = header.as_mut().filter(|header| header.len() + 1 == width) {
         header.indent();
     }
+    let filled = rows
+        .sample
+        .iter()
+        .map(Row::width)
+        .max()
+        .unwrap_or(0)
+        .clamp(1, width);
+    let fewest_cells = filled - usize::from(is_text[filled - 1]);
     Ok(Layout {
         header,
         is_text,
+        fewest_cells,
         size_line,
     })
 }

@@ -155,11 +155,7 @@ impl<'a> Table<'a> {
 
     fn add(&mut self, row: &Row) -> Result<()> {
         let width = self.layout.is_text.len();
-        let is_short = row.len() < width
-            && (row.len() + 1 < width
-                || self.columns.contains(&(width - 1))
-                || self.columns.len() + 1 < width);
-        if row.width() > width || is_short {
+        if row.width() > width || row.len() < self.layout.fewest_cells {
             return Err(malformed(format!(
                 "the row has {} cells, where most have {width}; look for a stray separator or line break \
                  (a triangle needs --similarity or --distances)",
