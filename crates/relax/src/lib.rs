@@ -1,1 +1,24 @@
-//! Convex relaxations of the clique, biclique and clustering problems.
+#![doc = include_str!("../README.md")]
+
+mod cuts;
+mod formulations;
+mod relaxed;
+mod rounding;
+
+pub use formulations::{clustering, disjoint_cliques, relaxation, theta};
+pub use planted_certify::check::{ClusterNode, Cut, Form, Spectral};
+pub use planted_model as model;
+pub use planted_sdp as sdp;
+pub use relaxed::{Relaxed, Seed};
+pub use rounding::{ambiguous, answer_matrix, round, shared_pairs};
+
+/// The square roots of the masses. The solvers work on X = √w·Y·√w, a projector for every answer.
+fn root_masses(form: &Form) -> ndarray::Array1<f64> {
+    form.masses().iter().map(|mass| mass.sqrt()).collect()
+}
+
+/// The Y of a solver's X.
+fn unscale(form: &Form, x: ndarray::ArrayView2<f64>) -> ndarray::Array2<f64> {
+    let roots = root_masses(form);
+    ndarray::Array2::from_shape_fn(x.dim(), |(i, j)| x[[i, j]] / (roots[i] * roots[j]))
+}

@@ -2,6 +2,7 @@
 
 mod interior;
 mod memory;
+pub mod first_order;
 pub mod nuclear;
 mod program;
 pub mod sdpa;

@@ -113,6 +113,16 @@ impl<'a> Search<'a> {
         Some(search)
     }
 
+    /// Forgoes what a count allows: a proposal that passes then shows that the relaxation itself is
+    /// tight at the candidate, to six digits, and not only that its value rounds down to it.
+    #[must_use]
+    pub fn tight(self) -> Self {
+        Self {
+            allowance: self.allowance.min(1e-6 * self.fixed.mu.abs()),
+            ..self
+        }
+    }
+
     /// The closed-form multipliers, which store only their parameters.
     pub fn closed_form(&self) -> Spectral {
         let table = Packed(self.shifts.iter().copied().collect());

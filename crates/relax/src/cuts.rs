@@ -1,0 +1,109 @@
+//! Finds the inequalities that a fractional Y breaks most.
+
+use std::collections::HashSet;
+
+use ndarray::{Array1, Array2};
+use planted_certify::check::{Cut, Form};
+use planted_sdp::first_order::Row;
+
+/// The cut as an inequality on X.
+pub(crate) fn row(cut: &Cut, roots: &Array1<f64>, clique_limit: f64) -> Row {
+    let mut terms = Vec::new();
+    cut.for_each_term(|i, j, a| terms.push((i, j, a / (roots[i] * roots[j]))));
+    Row {
+        terms,
+        limit: if let Cut::Clique(_) = cut {
+            clique_limit
+        } else {
+            0.0
+        },
+    }
+}
+
+/// The one spelling of a cut on these items, or `None` if they are not distinct.
+pub(crate) fn renamed(cut: &Cut, name: impl Fn(u32) -> u32) -> Option<Cut> {
+    let mut items: Vec<u32> = cut.items().iter().map(|&item| name(item)).collect();
+    let apex = usize::from(!matches!(cut, Cut::Clique(_)));
+    items[apex..].sort_unstable();
+    if (1..items.len()).any(|place| items[..place].contains(&items[place])) {
+        return None;
+    }
+    Some(match cut {
+        Cut::Pair(_) => Cut::Pair([items[0], items[1]]),
+        Cut::Triangle(_) => Cut::Triangle([items[0], items[1], items[2]]),
+        Cut::Clique(_) => Cut::Clique(items.into()),
+    })
+}
+
+/// Up to `limit` cuts that `y` breaks and that are not `present`, the most broken first.
+pub(crate) fn separate(form: &Form, y: &Array2<f64>, present: &[Cut], limit: usize) -> Vec<Cut> {
+    // An entry of an answer's Y is about k over the total mass.
+    let least = 1e-3 * form.k() as f64 / form.masses().iter().sum::<f64>();
+    let mut found = pairs_and_triangles(y, least);
+    if !form.leaves_out() && form.order() > form.k() {
+        found.extend(cliques(form, y, least));
+    }
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut seen: HashSet<Cut> = present.iter().cloned().collect();
+    found
+        .into_iter()
+        .map(|(_, cut)| cut)
+        .filter(|cut| seen.insert(cut.clone()))
+        .take(limit)
+        .collect()
+}
+
+/// For each i and j, their pair cut and their most broken triangle, which spreads cuts over Y.
+fn pairs_and_triangles(y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
+    let mut found = Vec::new();
+    for (i, apex) in y.rows().into_iter().enumerate() {
+        let mut near = Vec::from_iter(
+            (0..apex.len())
+                .filter(|&j| j != i && apex[j] > least)
+                .map(|j| (j, apex[j])),
+        );
+        near.sort_by(|a, b| b.1.total_cmp(&a.1));
+        for &(j, y_ij) in &near {
+            let excess = y_ij - apex[i];
+            if excess > least {
+                found.push((excess, Cut::Pair([i as u32, j as u32])));
+            }
+            let (across, mut worst, mut third) = (y.row(j), least, None);
+            for &(h, y_ih) in &near {
+                // Yⱼₕ is not negative, and the entries that follow are smaller.
+                if excess + y_ih <= worst {
+                    break;
+                }
+                if excess + y_ih - across[h] > worst && h != j {
+                    (worst, third) = (excess + y_ih - across[h], Some(h));
+                }
+            }
+            found.extend(third.map(|h| {
+                (
+                    worst,
+                    Cut::Triangle([i, j.min(h), j.max(h)].map(|item| item as u32)),
+                )
+            }));
+        }
+    }
+    found
+}
+
+/// Grows k + 1 items from each one, always adding the item least tied to those chosen.
+fn cliques(form: &Form, y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
+    let needed = -form.clique_cut_limit();
+    let grow = |first: usize| {
+        let (mut items, mut ties, mut total) = (vec![first as u32], y.row(first).to_owned(), 0.0);
+        ties[first] = f64::INFINITY;
+        for _ in 0..form.k() {
+            let (next, &tie) = ties.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1))?;
+            total += tie;
+            items.push(next as u32);
+            ties += &y.row(next);
+            ties[next] = f64::INFINITY;
+        }
+        items.sort_unstable();
+        (needed - total > least).then(|| (needed - total, Cut::Clique(items.into())))
+    };
+    (0..form.order()).filter_map(grow).collect()
+}

@@ -1,0 +1,162 @@
+//! A first-order run on a form, with its cuts.
+
+use ndarray::{Array1, Array2};
+use planted_certify::check::{Cut, Form, Packed, Scores, Spectral, Support};
+use planted_certify::multipliers::{complete, pack_eta, shorten};
+use planted_linalg::SymmetricEigen;
+use planted_sdp::first_order::{Duals, Relaxation, Solver, WarmStart};
+
+use crate::{cuts, relaxation, root_masses, unscale};
+
+/// A relaxation being solved. Its iterates give answers by [`round`](crate::round), and bounds by
+/// [`Self::multipliers`].
+#[derive(Debug)]
+pub struct Relaxed<'a> {
+    /// The solver, to run and to read X from. Its rows belong to [`Self::add_cuts`].
+    pub solver: Solver,
+    form: &'a Form,
+    cuts: Vec<Cut>,
+    eigen: SymmetricEigen,
+}
+
+/// Where a run ended, for a subproblem to start from.
+#[derive(Clone, Debug)]
+pub struct Seed {
+    start: WarmStart,
+    cuts: Vec<Cut>,
+    roots: Array1<f64>,
+}
+
+impl<'a> Relaxed<'a> {
+    /// A cold start on one of the formulations of `form`.
+    pub fn new(form: &'a Form, relaxation: Relaxation) -> Self {
+        Self {
+            solver: Solver::new(relaxation),
+            form,
+            cuts: Vec::new(),
+            eigen: SymmetricEigen::default(),
+        }
+    }
+
+    /// A warm start from a run on a parent, whose item i is part of this form's item `merge(i)`.
+    pub fn resume(form: &'a Form, seed: &Seed, merge: impl Fn(usize) -> usize) -> Self {
+        let (n, roots) = (form.order(), root_masses(form));
+        let shares = Array1::from_shape_fn(seed.roots.len(), |i| seed.roots[i] / roots[merge(i)]);
+        let (mut state, mut vector) = (Array2::zeros((n, n)), Array1::zeros(n));
+        for ((i, j), entry) in seed.start.state.indexed_iter() {
+            state[[merge(i), merge(j)]] += shares[i] * shares[j] * entry;
+        }
+        for (i, lambda) in seed.start.vector.iter().enumerate() {
+            vector[merge(i)] += shares[i] * lambda;
+        }
+        let active = seed
+            .cuts
+            .iter()
+            .zip(&seed.start.rows)
+            .filter(|(_, y)| **y > 0.0);
+        let (cuts, rows): (Vec<_>, _) = active
+            .filter_map(|(cut, &y)| Some((cuts::renamed(cut, |i| merge(i as usize) as u32)?, y)))
+            .unzip();
+        let limit = form.clique_cut_limit();
+        let program = Relaxation {
+            rows: cuts
+                .iter()
+                .map(|cut| cuts::row(cut, &roots, limit))
+                .collect(),
+            ..relaxation(form)
+        };
+        let solver = Solver::resume(
+            program,
+            WarmStart {
+                state,
+                penalty: seed.start.penalty,
+                vector,
+                rows,
+            },
+        );
+        Self {
+            solver,
+            form,
+            cuts,
+            eigen: SymmetricEigen::default(),
+        }
+    }
+
+    /// The point that [`Self::resume`] starts from.
+    pub fn seed(&self) -> Seed {
+        Seed {
+            start: self.solver.warm_start(),
+            cuts: self.cuts.clone(),
+            roots: root_masses(self.form),
+        }
+    }
+
+    /// Drops the cuts that are slack, and adds up to `limit` that X breaks. Returns how many.
+    pub fn add_cuts(&mut self, limit: usize) -> usize {
+        let new = cuts::separate(
+            self.form,
+            &unscale(self.form, self.solver.x()),
+            &self.cuts,
+            limit,
+        );
+        let (roots, clique_limit) = (root_masses(self.form), self.form.clique_cut_limit());
+        let rows = new
+            .iter()
+            .map(|cut| cuts::row(cut, &roots, clique_limit))
+            .collect();
+        let mut kept = self.solver.exchange_rows(rows).into_iter();
+        self.cuts.retain(|_| kept.next() == Some(true));
+        self.cuts.extend_from_slice(&new);
+        new.len()
+    }
+
+    /// Multipliers from the current iterate, ready for [`Form::prove`]; `None` if it is not finite.
+    pub fn multipliers(&mut self) -> Option<Spectral> {
+        // Far from convergence, single precision in η loses nothing that shows.
+        let short = self.solver.residual() > 1e-6;
+        from_duals(
+            self.form,
+            &self.solver.duals(),
+            &self.cuts,
+            short,
+            &mut self.eigen,
+        )
+    }
+}
+
+pub(crate) fn from_duals(
+    form: &Form,
+    duals: &Duals,
+    cuts: &[Cut],
+    short: bool,
+    eigen: &mut SymmetricEigen,
+) -> Option<Spectral> {
+    let roots = root_masses(form);
+    let support = if let Scores::Dense(_) = form.scores() {
+        Support::All
+    } else {
+        Support::Forbidden
+    };
+    let eta = pack_eta(form, support, |i, j| {
+        let entry = duals.entries[[i, j]] * roots[i] * roots[j];
+        if short { shorten(entry) } else { entry }
+    });
+    let needed = duals.vector.iter().any(|&lambda| lambda != 0.0);
+    let lambda = Packed(if needed {
+        (&duals.vector * &roots).to_vec()
+    } else {
+        Vec::new()
+    });
+    let active = cuts.iter().zip(&duals.rows).filter(|(_, y)| **y > 0.0);
+    let cuts = active.map(|(cut, &y)| (cut.clone(), y)).collect();
+    complete(
+        form,
+        Spectral {
+            lambda,
+            eta,
+            cuts,
+            ..Spectral::default()
+        },
+        eigen,
+    )
+}

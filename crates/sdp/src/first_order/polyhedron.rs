@@ -1,0 +1,166 @@
+//! The projection onto the entries' ranges, Xu ≤ u and the rows.
+//!
+//! It is Z = range(V − λuᵀ − uλᵀ − Σ yA) for the best multipliers λ and y. These change little
+//! between iterations, so a few sweeps of coordinate ascent from their last values are enough.
+
+use ndarray::{Array1, Array2, Zip};
+
+use super::rows::{Rows, Slot};
+use super::{Entry, Relaxation};
+
+#[derive(Clone, Debug)]
+pub(super) struct Polyhedron {
+    rows: Rows,
+    pub(super) lambda: Array1<f64>,
+    pub(super) row_multipliers: Vec<f64>,
+    /// V − λuᵀ − uλᵀ − Σ yA.
+    shifted: Array2<f64>,
+    sweeps: usize,
+}
+
+impl Polyhedron {
+    pub(super) fn new(relaxation: &Relaxation) -> Self {
+        Self {
+            rows: Rows::new(relaxation),
+            lambda: Array1::zeros(relaxation.order()),
+            row_multipliers: vec![0.0; relaxation.rows.len()],
+            shifted: Array2::zeros(relaxation.objective.dim()),
+            sweeps: super::knob("SWEEPS", 3.0) as usize,
+        }
+    }
+
+    /// Call after the rows change, with a multiplier for each.
+    pub(super) fn replace_rows(&mut self, relaxation: &Relaxation, multipliers: Vec<f64>) {
+        (self.rows, self.row_multipliers) = (Rows::new(relaxation), multipliers);
+    }
+
+    pub(super) fn scale_multipliers(&mut self, factor: f64) {
+        self.lambda *= factor;
+        self.row_multipliers.iter_mut().for_each(|y| *y *= factor);
+    }
+
+    /// Writes the projection of `v`, found to about `tolerance`, to `z`.
+    #[inline(always)]
+    pub(super) fn project(
+        &mut self,
+        relaxation: &Relaxation,
+        v: &Array2<f64>,
+        tolerance: f64,
+        z: &mut Array2<f64>,
+    ) {
+        let Self {
+            rows,
+            lambda,
+            shifted,
+            ..
+        } = self;
+        let u = relaxation.bounded_vector.as_ref();
+        let pull = |i: usize, j: usize| u.map_or(0.0, |u| lambda[i] * u[j] + u[i] * lambda[j]);
+        shifted.assign(v);
+        for (value, &Slot { i, j }) in rows.values.iter_mut().zip(&rows.slots) {
+            *value = v[[i, j]] - pull(i, j);
+        }
+        rows.project(&mut self.row_multipliers, tolerance, self.sweeps);
+        for (value, &Slot { i, j }) in rows.values.iter().zip(&rows.slots) {
+            shifted[[i, j]] = value + pull(i, j);
+            shifted[[j, i]] = shifted[[i, j]];
+        }
+        if let Some(u) = u {
+            for _ in 0..MAX_VECTOR_SWEEPS {
+                if fit_vector(shifted, &relaxation.entries, u, lambda) <= tolerance {
+                    break;
+                }
+            }
+            for (i, mut row) in shifted.rows_mut().into_iter().enumerate() {
+                let (own_lambda, own_u) = (lambda[i], u[i]);
+                Zip::from(&mut row)
+                    .and(u)
+                    .and(&*lambda)
+                    .for_each(|x, u, l| *x -= own_lambda * u + own_u * l);
+            }
+        }
+        Zip::from(z)
+            .and(&*shifted)
+            .and(&relaxation.entries)
+            .for_each(|z, &x, entry| *z = entry.nearest(x));
+    }
+
+    /// What the ranges added to the last projection: η, up to the penalty.
+    pub(super) fn entry_multipliers(&self, relaxation: &Relaxation) -> Array2<f64> {
+        let mut eta = Zip::from(&self.shifted)
+            .and(&relaxation.entries)
+            .map_collect(|&x, entry| entry.nearest(x) - x);
+        // The sweeps leave out entries that are fixed at 0, so η must absorb the rows' terms there.
+        for (row, y) in relaxation.rows.iter().zip(&self.row_multipliers) {
+            for &(i, j, a) in row
+                .terms
+                .iter()
+                .filter(|&&(i, j, _)| relaxation.entries[[i, j]] == Entry::Zero)
+            {
+                eta[[i, j]] += y * a / 2.0;
+                eta[[j, i]] += y * a / 2.0;
+            }
+        }
+        eta
+    }
+}
+
+const MAX_VECTOR_SWEEPS: usize = 8;
+
+/// One Newton step on each λᵢ towards (Zu)ᵢ = uᵢ. Returns about how far that moved Z.
+#[inline(always)]
+fn fit_vector(
+    t: &Array2<f64>,
+    entries: &Array2<Entry>,
+    u: &Array1<f64>,
+    lambda: &mut Array1<f64>,
+) -> f64 {
+    // Separate partial sums let the compiler use vector instructions.
+    const LANES: usize = 8;
+    let contiguous = "the solver's arrays are contiguous";
+    let (u, lambda) = (
+        u.as_slice().expect(contiguous),
+        lambda.as_slice_mut().expect(contiguous),
+    );
+    let mut moved = 0.0;
+    for (i, (row, ranges)) in t.rows().into_iter().zip(entries.rows()).enumerate() {
+        let (row, ranges) = (
+            row.to_slice().expect(contiguous),
+            ranges.to_slice().expect(contiguous),
+        );
+        let (own_lambda, own_u) = (lambda[i], u[i]);
+        let (mut sums, mut slopes) = ([0.0; LANES], [0.0; LANES]);
+        let mut add = |row: &[f64], ranges: &[Entry], u: &[f64], lambda: &[f64]| {
+            for lane in 0..row.len() {
+                let value = row[lane] - own_lambda * u[lane] - own_u * lambda[lane];
+                let weight = if ranges[lane].admits(value) {
+                    u[lane]
+                } else {
+                    0.0
+                };
+                sums[lane] += weight * value;
+                slopes[lane] += weight * u[lane];
+            }
+        };
+        let whole = row.len() - row.len() % LANES;
+        for j in (0..whole).step_by(LANES) {
+            add(
+                &row[j..][..LANES],
+                &ranges[j..][..LANES],
+                &u[j..][..LANES],
+                &lambda[j..][..LANES],
+            );
+        }
+        add(
+            &row[whole..],
+            &ranges[whole..],
+            &u[whole..],
+            &lambda[whole..],
+        );
+        // λᵢ enters the diagonal entry twice.
+        let slope = slopes.iter().sum::<f64>() + own_u * own_u;
+        lambda[i] = (own_lambda + (sums.iter().sum::<f64>() - own_u) / slope).max(0.0);
+        moved += 2.0 * slope * (lambda[i] - own_lambda).powi(2);
+    }
+    moved.sqrt()
+}
