@@ -2,15 +2,17 @@
 
 mod cuts;
 mod formulations;
+mod lowered;
 mod relaxed;
 mod rounding;
 
 pub use formulations::{clustering, disjoint_cliques, relaxation, theta};
+pub use lowered::{InteriorSolution, constraint_count, lower, solve_interior};
 pub use planted_certify::check::{ClusterNode, Cut, Form, Spectral};
 pub use planted_model as model;
 pub use planted_sdp as sdp;
 pub use relaxed::{Relaxed, Seed};
-pub use rounding::{ambiguous, answer_matrix, round, shared_pairs};
+pub use rounding::{ambiguous, answer_matrix, most_fractional_pair, round, shared_pairs};
 
 /// The square roots of the masses. The solvers work on X = √w·Y·√w, a projector for every answer.
 fn root_masses(form: &Form) -> ndarray::Array1<f64> {

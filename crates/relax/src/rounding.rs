@@ -134,3 +134,23 @@ pub fn ambiguous(form: &Form, x: ArrayView2<f64>, groups: &[Vec<usize>]) -> Vec<
     items.sort_by(|&i, &j| doubts[j].total_cmp(&doubts[i]));
     items
 }
+
+/// The pair i < j to branch on: one that X ties together although their rows differ (the rule of
+/// Piccialli, Sudoso and Wiegele's SOS-SDP). `None` if X looks like an answer's.
+pub fn most_fractional_pair(form: &Form, x: ArrayView2<f64>) -> Option<(usize, usize)> {
+    let mut square = Array2::zeros(x.dim());
+    planted_linalg::gemm(1.0, x, x, 0.0, square.view_mut());
+    let (y, square) = (unscale(form, x), unscale(form, square.view()));
+    let doubt = |(i, j): (usize, usize)| {
+        let rows_apart = square[[i, i]] + square[[j, j]] - 2.0 * square[[i, j]];
+        // Equal rows are still a blend if they hold only part of their items.
+        let missing = y[[i, j]] - square[[i, j]];
+        y[[i, j]].min(rows_apart.max(missing))
+    };
+    let pairs = (0..form.order()).flat_map(|j| (0..j).map(move |i| (i, j)));
+    let free = pairs.filter(|&(i, j)| !form.forbidden().get(i, j));
+    let (pair, most) = free
+        .map(|pair| (pair, doubt(pair)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (most * form.masses().iter().sum::<f64>() > 1e-4).then_some(pair)
+}

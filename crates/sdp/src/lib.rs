@@ -1,8 +1,8 @@
 #![doc = include_str!("../README.md")]
 
+pub mod first_order;
 mod interior;
 mod memory;
-pub mod first_order;
 pub mod nuclear;
 mod program;
 pub mod sdpa;

@@ -1,1 +1,92 @@
-//! Maximum cliques, bicliques, disjoint cliques and clusterings with proved bounds.
+#![doc = include_str!("../README.md")]
+
+mod alone;
+mod cluster;
+mod driver;
+mod graphs;
+mod run;
+mod settings;
+mod solution;
+mod stages;
+
+pub use alone::export;
+pub use cluster::{Audit, audit, clean_up};
+pub use driver::solve;
+pub use planted_certify::{Certificate, Rejection, Verdict, verify};
+pub use planted_model as model;
+pub use planted_model::{
+    Bipartite, Graph, Groups, Image, Input, Objective, PixelKernel, Problem, Status,
+};
+pub use planted_sdp::Program;
+pub use settings::{Method, Progress, ProgressCallback, Settings};
+pub use solution::{Solution, SolveError};
+
+/// A maximum clique.
+pub fn clique(graph: &Graph, settings: &Settings) -> Result<Solution, SolveError> {
+    solve(
+        Input::Graph(graph),
+        &Problem::Clique { complement: false },
+        settings,
+    )
+}
+
+/// A biclique with the most edges, among those with at least this many left and right vertices.
+pub fn biclique(
+    graph: &Bipartite,
+    [min_left, min_right]: [usize; 2],
+    settings: &Settings,
+) -> Result<Solution, SolveError> {
+    solve(
+        Input::Bipartite(graph),
+        &Problem::Biclique {
+            min_left,
+            min_right,
+        },
+        settings,
+    )
+}
+
+/// The `k` disjoint cliques that cover the most vertices.
+pub fn disjoint_cliques(
+    graph: &Graph,
+    k: usize,
+    settings: &Settings,
+) -> Result<Solution, SolveError> {
+    solve(
+        Input::Graph(graph),
+        &Problem::DisjointCliques { k },
+        settings,
+    )
+}
+
+/// The best `k` groups of points, distances or similarities. [`solve`] also takes a kernel width,
+/// and can standardize.
+pub fn cluster(
+    input: Input,
+    k: usize,
+    objective: Objective,
+    settings: &Settings,
+) -> Result<Solution, SolveError> {
+    solve(
+        input,
+        &Problem::Cluster {
+            k,
+            objective,
+            standardize: false,
+            sigma: None,
+        },
+        settings,
+    )
+}
+
+/// The best `k` segments of a picture by mean weight, with the default similarity for its size.
+pub fn segment(image: &Image, k: usize, settings: &Settings) -> Result<Solution, SolveError> {
+    let kernel = PixelKernel::for_size(image.width, image.height);
+    let problem = Problem::Segment {
+        k,
+        objective: Objective::MeanWeight,
+        kernel,
+        superpixels: None,
+    };
+    solve(Input::Image(image), &problem, settings)
+}

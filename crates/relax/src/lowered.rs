@@ -1,0 +1,111 @@
+//! The same relaxations as general semidefinite programs, for the interior-point solver.
+
+use ndarray::{Array1, Array2};
+use planted_certify::check::{Form, Scores, Spectral};
+use planted_linalg::SymmetricEigen;
+use planted_model::bits;
+use planted_sdp::first_order::{Duals, Entry, Relaxation};
+use planted_sdp::{BlockValue, Program, Relation, Settings, SolveError};
+
+use crate::relaxed::from_duals;
+
+/// The number of constraints of the program that [`lower`] makes of `form`'s relaxation.
+pub fn constraint_count(form: &Form) -> usize {
+    let n = form.order();
+    let pairs = match form.scores() {
+        Scores::Dense(_) => n * n.saturating_sub(1) / 2,
+        _ => {
+            (0..n)
+                .map(|i| bits::count(form.forbidden().row(i)))
+                .sum::<usize>()
+                / 2
+        }
+    };
+    1 + n + pairs
+}
+
+/// The pairs j < i whose entry is constrained, in the order of their constraints.
+fn constrained_pairs(relaxation: &Relaxation) -> impl Iterator<Item = ((usize, usize), Entry)> {
+    let entries = relaxation
+        .entries
+        .indexed_iter()
+        .map(|(pair, &entry)| (pair, entry));
+    entries.filter(|&((i, j), entry)| j < i && entry != Entry::Free)
+}
+
+/// One of this crate's formulations as a program in one block X, with a constraint for each row
+/// sum, each constrained entry, and the trace. X ⪯ I is left out, since the others imply it.
+pub fn lower(relaxation: &Relaxation) -> Program {
+    let mut program = Program::new();
+    let x = program.semidefinite(relaxation.order());
+    program.maximize(x.inner(relaxation.objective.view()));
+    for (u, relation) in [
+        (&relaxation.fixed_vector, Relation::Equal),
+        (&relaxation.bounded_vector, Relation::AtMost),
+    ] {
+        for (i, &own) in u.iter().flatten().enumerate() {
+            program.constrain(
+                u.iter()
+                    .flatten()
+                    .enumerate()
+                    .map(|(j, &u)| x.entry(i, j, u)),
+                relation,
+                own,
+            );
+        }
+    }
+    for ((i, j), entry) in constrained_pairs(relaxation) {
+        let relation = if entry == Entry::Zero {
+            Relation::Equal
+        } else {
+            Relation::AtLeast
+        };
+        program.constrain([x.entry(i, j, 1.0)], relation, 0.0);
+    }
+    program.constrain(x.trace(), Relation::Equal, relaxation.trace as f64);
+    program
+}
+
+/// Where the interior-point solver ended.
+#[derive(Clone, Debug)]
+pub struct InteriorSolution {
+    /// The matrix X.
+    pub x: Array2<f64>,
+    /// The multipliers, ready for [`Form::prove`]; `None` if the iterate is not finite.
+    pub multipliers: Option<Spectral>,
+}
+
+/// Solves one of the formulations of `form` by the interior-point method.
+pub fn solve_interior(
+    form: &Form,
+    relaxation: &Relaxation,
+    settings: &Settings,
+) -> Result<InteriorSolution, SolveError> {
+    let n = form.order();
+    let solution = planted_sdp::solve(&lower(relaxation), settings)?;
+    // Each multiplier is shared by an entry and its mirror image.
+    let mut halves = solution.y.iter().map(|y| y / 2.0);
+    let vector = match (&relaxation.fixed_vector, &relaxation.bounded_vector) {
+        (None, None) => Array1::zeros(n),
+        (Some(_), _) => halves.by_ref().take(n).collect(),
+        (None, Some(_)) => halves
+            .by_ref()
+            .take(n)
+            .map(|lambda| lambda.max(0.0))
+            .collect(),
+    };
+    let mut entries = Array2::zeros((n, n));
+    for ((pair, _), half) in constrained_pairs(relaxation).zip(halves) {
+        entries[pair] = -half;
+    }
+    let duals = Duals {
+        entries,
+        vector,
+        rows: Vec::new(),
+    };
+    let multipliers = from_duals(form, &duals, &[], false, &mut SymmetricEigen::default());
+    let Some(BlockValue::Matrix(x)) = solution.x.into_iter().next() else {
+        unreachable!("the program's first block is X");
+    };
+    Ok(InteriorSolution { x, multipliers })
+}

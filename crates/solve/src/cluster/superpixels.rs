@@ -1,0 +1,146 @@
+//! Superpixels by SLIC (Achanta et al. 2012): local k-means on colour and position.
+
+use planted_model::{Image, PixelKernel, Superpixels, affordable_stride};
+use rayon::prelude::*;
+
+/// About how many superpixels a picture gets.
+const COUNT: f32 = 500.0;
+const ROUNDS: usize = 8;
+/// The difference in intensity that weighs as much as one grid spacing of distance.
+const COMPACTNESS: f32 = 0.12;
+
+/// Column, row, and three colours, scaled so that plain distance compares them.
+type Feature = [f32; 5];
+
+struct Grid<'a> {
+    image: &'a Image,
+    spacing: f32,
+    columns: usize,
+    rows: usize,
+}
+
+impl Grid<'_> {
+    fn feature(&self, x: usize, y: usize) -> Feature {
+        let Image {
+            width,
+            channels,
+            samples,
+            ..
+        } = self.image;
+        let colour = |c: usize| {
+            f32::from(samples[(y * width + x) * channels + c % channels])
+                / (255.0 * COMPACTNESS * 3_f32.sqrt())
+        };
+        [
+            x as f32 / self.spacing,
+            y as f32 / self.spacing,
+            colour(0),
+            colour(1),
+            colour(2),
+        ]
+    }
+
+    fn cell(&self, x: usize, y: usize) -> (usize, usize) {
+        (
+            x * self.columns / self.image.width,
+            y * self.rows / self.image.height,
+        )
+    }
+
+    /// The nearest centre among those that began in the pixel's cell or next to it.
+    fn nearest(&self, centres: &[Option<Feature>], x: usize, y: usize) -> Option<usize> {
+        let (feature, (column, row)) = (self.feature(x, y), self.cell(x, y));
+        let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+        let cells = around(row, self.rows)
+            .flat_map(|r| around(column, self.columns).map(move |c| r * self.columns + c));
+        nearest_of(cells, centres, &feature)
+    }
+}
+
+fn nearest_of(
+    cells: impl Iterator<Item = usize>,
+    centres: &[Option<Feature>],
+    feature: &Feature,
+) -> Option<usize> {
+    let distance = |centre: Feature| {
+        centre
+            .iter()
+            .zip(feature)
+            .map(|(a, b)| (a - b) * (a - b))
+            .sum::<f32>()
+    };
+    let distances = cells.filter_map(|cell| Some((cell, distance(centres[cell]?))));
+    distances
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(cell, _)| cell)
+}
+
+/// The centres are fitted on the lattice of pixels that enter the objective, so that every
+/// superpixel holds one of those; then every pixel joins a centre.
+pub(super) fn superpixels(image: &Image, kernel: &PixelKernel) -> Superpixels {
+    let (width, height, stride) = (image.width, image.height, affordable_stride(image, kernel));
+    let spacing = ((width * height) as f32 / COUNT)
+        .sqrt()
+        .max(width.max(height) as f32 / COUNT);
+    let cells = |side: usize| ((side as f32 / spacing).round() as usize).max(1);
+    let grid = Grid {
+        image,
+        spacing,
+        columns: cells(width),
+        rows: cells(height),
+    };
+    let lattice = Vec::from_iter(
+        (0..height)
+            .step_by(stride)
+            .flat_map(|y| (0..width).step_by(stride).map(move |x| (x, y))),
+    );
+    let mut labels = Vec::from_iter(
+        lattice
+            .iter()
+            .map(|&(x, y)| grid.cell(x, y))
+            .map(|(column, row)| row * grid.columns + column),
+    );
+    let mut centres = Vec::new();
+    for _ in 0..ROUNDS {
+        let mut totals = vec![([0.0; 5], 0.0); grid.columns * grid.rows];
+        for (&(x, y), &label) in lattice.iter().zip(&labels) {
+            totals[label]
+                .0
+                .iter_mut()
+                .zip(grid.feature(x, y))
+                .for_each(|(total, part)| *total += part);
+            totals[label].1 += 1.0;
+        }
+        centres = totals
+            .into_iter()
+            .map(|(total, count)| (count > 0.0).then(|| total.map(|sum: f32| sum / count)))
+            .collect();
+        labels
+            .par_iter_mut()
+            .zip(&lattice)
+            .for_each(|(label, &(x, y))| *label = grid.nearest(&centres, x, y).unwrap_or(*label));
+    }
+    let mut numbers = vec![None; centres.len()];
+    let mut count = 0..;
+    for &label in &labels {
+        numbers[label] = numbers[label].or_else(|| count.next());
+    }
+    centres
+        .iter_mut()
+        .zip(&numbers)
+        .for_each(|(centre, number)| *centre = centre.filter(|_| number.is_some()));
+    let number = |pixel: usize| {
+        let (x, y) = (pixel % width, pixel / width);
+        let cell = grid
+            .nearest(&centres, x, y)
+            .or_else(|| nearest_of(0..centres.len(), &centres, &grid.feature(x, y)));
+        cell.and_then(|cell| numbers[cell]).unwrap_or(0)
+    };
+    Superpixels::from_labels(
+        &(0..width * height)
+            .into_par_iter()
+            .map(number)
+            .collect::<Vec<u32>>(),
+        stride,
+    )
+}
