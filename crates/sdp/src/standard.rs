@@ -38,6 +38,7 @@ impl Entry {
 }
 
 /// Entries are nonzero, distinct and sorted. The slacks of inequalities form a last block.
+#[derive(Clone)]
 pub(crate) struct StandardForm {
     pub cones: Vec<Cone>,
     pub c: Vec<Entry>,
@@ -151,15 +152,20 @@ fn matrix(terms: &[Term], sign: f64, cones: &[Cone]) -> Result<Vec<Entry>, Fault
         in_range(entry.value)?;
         entries.push(entry);
     }
+    merge(&mut entries);
+    Ok(entries)
+}
+
+/// Sorts entries, adds up those in the same place, and drops the sums that cancel to within rounding.
+pub(crate) fn merge(entries: &mut Vec<Entry>) {
     let place = |entry: &Entry| (entry.block, entry.row, entry.column);
     entries.sort_by_key(place);
-    entries.dedup_by(|later, kept| {
-        let repeated = place(later) == place(kept);
-        if repeated {
-            kept.value += later.value;
-        }
-        repeated
-    });
-    entries.retain(|entry| entry.value != 0.0);
-    Ok(entries)
+    let sums = entries
+        .chunk_by(|a, b| place(a) == place(b))
+        .filter_map(|same| {
+            let value: f64 = same.iter().map(|entry| entry.value).sum();
+            let rounding = f64::EPSILON * same.iter().map(|entry| entry.value.abs()).sum::<f64>();
+            (value.abs() > rounding).then_some(Entry { value, ..same[0] })
+        });
+    *entries = sums.collect();
 }

@@ -40,7 +40,7 @@ pub(super) trait Block: Send + Sync {
     fn rows(&self) -> &[usize];
     /// The last image.
     fn image(&self) -> &[f64];
-    /// Updates R. The image is 𝒜(X).
+    /// Updates R, which may be taken as zero if its norm is `negligible`. The image is 𝒜(X).
     fn measure(&mut self, y: &[f64], negligible: f64) -> Measures;
     /// Adds to the lower triangle of M, in the `index`th of [`Block::rows`].
     fn add_schur_row(&self, index: usize, row: &mut [f64], scratch: &mut Scratch);
@@ -69,9 +69,10 @@ pub(super) trait Block: Send + Sync {
     fn deliver(self: Box<Self>, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]);
 }
 
-/// The multiples of the identity at which X and Z start: large enough to dominate a solution, as
-/// far as the data show (after Toh, Todd and Tütüncü).
-pub(super) fn starting_scales(part: &Part, b: &[f64]) -> Sides<f64> {
+/// The multiples of the identity at which X and Z start, sized by the data. Z starts far out: that
+/// costs a step or two, but lets X become feasible long before ⟨X, Z⟩ is small, which programs
+/// with little interior need for full accuracy. `reach` multiplies X.
+pub(super) fn starting_scales(part: &Part, b: &[f64], reach: f64) -> Sides<f64> {
     let order = part.members.len() as f64;
     let least = order.sqrt().max(10.0);
     let mut scales = Sides {
@@ -82,10 +83,11 @@ pub(super) fn starting_scales(part: &Part, b: &[f64]) -> Sides<f64> {
         let size = frobenius(entries);
         scales.primal = scales
             .primal
-            .max(order.powf(0.5) * (1.0 + b[*row].abs()) / (1.0 + size));
+            .max(order.sqrt() * (1.0 + b[*row].abs()) / (1.0 + size));
         scales.dual = scales.dual.max(size);
     }
-    scales.primal *= 1.0;
-    scales.dual *= 1.0;
-    scales
+    Sides {
+        primal: reach * scales.primal / 10.0,
+        dual: 300.0 * scales.dual,
+    }
 }

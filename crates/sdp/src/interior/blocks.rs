@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::block::{Block, Sides};
+use super::block::{Block, Sides, starting_scales};
 use super::matrix_block::MatrixBlock;
 use super::operator::Scratch;
 use super::scalar_block::ScalarBlock;
@@ -21,15 +21,18 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64]) -> Self {
+    pub(super) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64], reach: f64) -> Self {
         const ORDER_PER_TASK: usize = 60;
         let matrix_order: usize = matrices.iter().map(|part| part.members.len()).sum();
         let order = scalars.members.len() + matrix_order;
         let batch = (ORDER_PER_TASK * matrices.len() / matrix_order.max(1)).max(1);
-        let mut blocks: Vec<Box<dyn Block>> = vec![Box::new(ScalarBlock::new(scalars, b))];
+        let start = starting_scales(&scalars, b, reach);
+        let mut blocks: Vec<Box<dyn Block>> = vec![Box::new(ScalarBlock::new(scalars, start))];
         let matrices = matrices.into_par_iter().with_min_len(batch);
-        blocks
-            .par_extend(matrices.map(|part| Box::new(MatrixBlock::new(part, b)) as Box<dyn Block>));
+        blocks.par_extend(matrices.map(|part| {
+            let start = starting_scales(&part, b, reach);
+            Box::new(MatrixBlock::new(part, start)) as Box<dyn Block>
+        }));
         let mut pieces = vec![Vec::new(); b.len()];
         for (number, block) in blocks.iter().enumerate() {
             block

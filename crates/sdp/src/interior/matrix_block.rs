@@ -4,10 +4,10 @@ use ndarray::Array2;
 use planted_linalg::vector::{axpy, dot, symmetric_product};
 use planted_linalg::{mirror_lower, parallel};
 
-use super::block::{Block, Measures, Sides, starting_scales};
+use super::block::{Block, Measures, Sides};
 use super::dense::{advance, combine, numbers, numbers_mut, symmetrize};
 use super::lanczos::step_limit;
-use super::operator::{Operator, Scratch};
+use super::operator::{CompactShare, Operator, Scratch};
 use super::pattern::Pattern;
 use super::split::Part;
 use crate::BlockValue;
@@ -22,6 +22,9 @@ pub(super) struct MatrixBlock {
     c: Vec<f64>,
     z: Vec<f64>,
     dz: Vec<f64>,
+    /// ΔZ again, in two shares.
+    dz_plain: Vec<f64>,
+    dz_compact: CompactShare,
     kept_z: Vec<f64>,
     residual: Vec<f64>,
     has_residual: bool,
@@ -40,7 +43,7 @@ pub(super) struct MatrixBlock {
 }
 
 impl MatrixBlock {
-    pub(super) fn new(part: Part, b: &[f64]) -> Self {
+    pub(super) fn new(part: Part, start: Sides<f64>) -> Self {
         let n = part.members.len();
         let entries = part
             .c
@@ -48,7 +51,6 @@ impl MatrixBlock {
             .chain(part.a.iter().flat_map(|(_, entries)| entries));
         let pattern = Pattern::new(n, entries.map(|entry| (entry.row, entry.column)));
         let operator = Operator::new(n, &part.a, &pattern);
-        let start = starting_scales(&part, b);
         let sparse = || vec![0.0; pattern.len()];
         let (mut c, mut z) = (sparse(), sparse());
         for entry in &part.c {
@@ -65,6 +67,8 @@ impl MatrixBlock {
             c,
             z,
             dz: sparse(),
+            dz_plain: sparse(),
+            dz_compact: Vec::new(),
             kept_z: sparse(),
             residual: sparse(),
             has_residual: true,
@@ -82,11 +86,20 @@ impl MatrixBlock {
         }
     }
 
-    /// term ← (𝒜ᵀv)X, added to the term if `add`. 𝒜ᵀv is left in `sparse_term`.
-    fn multiply_adjoint(&mut self, v: &[f64], add: bool) {
-        self.operator.adjoint(v, &mut self.sparse_term);
+    /// term ← (𝒜ᵀv)X, added to the term if `add`. Of 𝒜ᵀv, the compact share is returned and the
+    /// rest is left in `sparse_term`.
+    fn multiply_adjoint(&mut self, v: &[f64], add: bool) -> CompactShare {
+        let compact = self.operator.adjoint(v, &mut self.sparse_term);
         self.pattern
             .times_matrix(&self.sparse_term, &self.x, add, &mut self.term);
+        self.operator
+            .add_compact_product(&compact, &self.x, &mut self.term);
+        compact
+    }
+
+    fn join_dz(&mut self) {
+        self.dz.copy_from_slice(&self.dz_plain);
+        self.operator.add_compact(&self.dz_compact, &mut self.dz);
     }
 
     /// ΔX ← ΔX − sym(Z⁻¹ · term).
@@ -137,7 +150,8 @@ impl Block for MatrixBlock {
     }
 
     fn measure(&mut self, y: &[f64], negligible: f64) -> Measures {
-        self.operator.adjoint(y, &mut self.residual);
+        let compact = self.operator.adjoint(y, &mut self.residual);
+        self.operator.add_compact(&compact, &mut self.residual);
         axpy(-1.0, &self.z, &mut self.residual);
         let ray_squared = dot(&self.residual, &self.residual);
         axpy(-1.0, &self.c, &mut self.residual);
@@ -174,7 +188,9 @@ impl Block for MatrixBlock {
             self.operator
                 .add_image(target, &self.z_inverse, &mut self.image);
             self.pattern
-                .times_matrix(&self.dz, &self.dx, false, &mut self.term);
+                .times_matrix(&self.dz_plain, &self.dx, false, &mut self.term);
+            self.operator
+                .add_compact_product(&self.dz_compact, &self.dx, &mut self.term);
         }
         if self.has_residual {
             self.pattern
@@ -187,14 +203,15 @@ impl Block for MatrixBlock {
     }
 
     fn follow(&mut self, target: f64, dy: &[f64]) {
-        self.multiply_adjoint(dy, self.has_term);
+        self.dz_compact = self.multiply_adjoint(dy, self.has_term);
         let share = f64::from(self.has_residual);
         combine(
             &self.sparse_term,
             &self.residual,
-            &mut self.dz,
+            &mut self.dz_plain,
             |step, residual| step + share * residual,
         );
+        self.join_dz();
         combine(
             numbers(&self.z_inverse),
             numbers(&self.x),
@@ -205,8 +222,10 @@ impl Block for MatrixBlock {
     }
 
     fn correct(&mut self, addition: &[f64]) {
-        self.multiply_adjoint(addition, false);
-        axpy(1.0, &self.sparse_term, &mut self.dz);
+        let compact = self.multiply_adjoint(addition, false);
+        axpy(1.0, &compact, &mut self.dz_compact);
+        axpy(1.0, &self.sparse_term, &mut self.dz_plain);
+        self.join_dz();
         self.subtract_term();
     }
 

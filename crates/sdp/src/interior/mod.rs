@@ -5,6 +5,7 @@ mod block;
 mod blocks;
 mod dense;
 mod dependence;
+mod face;
 mod lanczos;
 mod matrix_block;
 mod newton;
@@ -21,6 +22,7 @@ use std::time::Instant;
 
 use planted_linalg::BlasThreads;
 
+use self::face::Face;
 use self::path::{Ending, Path};
 use self::split::Split;
 use crate::memory::dense_bytes;
@@ -50,47 +52,98 @@ pub fn solve(program: &Program, settings: &Settings) -> Result<Solution, SolveEr
         return Err(SolveError::Tolerance(settings.tolerance));
     }
     let form = StandardForm::new(program)?;
-    let answer = answer_bytes(&form.cones);
-    check_memory(answer, settings.memory_limit)?;
-    let split = Split::new(&form);
-    let orders: Vec<usize> = split
-        .matrices
-        .iter()
-        .map(|part| part.members.len())
-        .collect();
-    check_memory(
-        memory_estimate(split.constraints.len(), &orders).max(answer),
-        settings.memory_limit,
-    )?;
+    check_memory(answer_bytes(&form.cones), settings.memory_limit)?;
 
     let _one_thread = BlasThreads::limit(1);
     // On a thread of the pool, handing out a task costs far less than from outside.
-    let mut solution = rayon::scope(|_| solve_split(&form, split, &watch));
+    let mut solution = rayon::scope(|_| solve_form(&form, &watch))?;
     solution.x.truncate(program.cones.len());
     solution.z.truncate(program.cones.len());
     Ok(solution)
 }
 
-fn solve_split(form: &StandardForm, split: Split, watch: &Watch) -> Solution {
-    let (ending, iterations, (x, mut y, z)) =
-        match (0..form.b.len()).find(|&index| form.a[index].is_empty() && form.b[index] != 0.0) {
-            Some(impossible) => {
-                let mut point = origin(form);
-                point.1[impossible] = -1.0 / form.b[impossible];
-                (Ending::Contradiction, 0, point)
-            }
-            None => {
-                let mut path = Path::new(form, split, watch.settings);
-                let ending = path.follow(watch).unwrap_or_else(Ending::Halted);
-                (ending, path.iterations, path.deliver(ending))
-            }
-        };
+/// Where an attempt begins.
+#[derive(Clone, Copy)]
+struct Outset {
+    /// The steps that earlier attempts took.
+    iterations: usize,
+    /// A factor on the starting X.
+    reach: f64,
+}
+
+fn solve_form(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError> {
+    let faces = Face::find(form);
+    let first = attempt(
+        form,
+        &faces,
+        Outset {
+            iterations: 0,
+            reach: 1.0,
+        },
+        watch,
+    )?;
+    let iterations = first.iterations;
+    match first.status {
+        // A proof of infeasibility on a face need not be one for the program itself.
+        Status::PrimalInfeasible | Status::DualInfeasible if !faces.is_empty() => attempt(
+            form,
+            &[],
+            Outset {
+                iterations,
+                reach: 1.0,
+            },
+            watch,
+        ),
+        // The usual cause of an early stall is a solution far larger than the data suggest.
+        Status::Stopped if watch.check().is_ok() && iterations < watch.settings.max_iterations => {
+            let second = attempt(
+                form,
+                &[],
+                Outset {
+                    iterations,
+                    reach: 1e6,
+                },
+                watch,
+            )?;
+            let worse =
+                audit::largest(&second.dimacs_errors) > audit::largest(&first.dimacs_errors);
+            Ok(if second.status == Status::Stopped && worse {
+                Solution {
+                    iterations: second.iterations,
+                    ..first
+                }
+            } else {
+                second
+            })
+        }
+        _ => Ok(first),
+    }
+}
+
+/// Runs the method on `faces`, and judges its result on `form`.
+fn attempt(
+    form: &StandardForm,
+    faces: &[Face],
+    outset: Outset,
+    watch: &Watch,
+) -> Result<Solution, SolveError> {
+    let tolerance = watch.settings.tolerance;
+    // The shares of the tolerance leave room for lifting, and for the audit to round differently.
+    let (ending, iterations, mut point) = match faces {
+        [] => run(form, 0.95 * tolerance, outset, watch)?,
+        _ => run(&Face::restrict(faces, form), 0.6 * tolerance, outset, watch)?,
+    };
+    faces
+        .iter()
+        .for_each(|face| face.lift(form, &mut point, 0.3 * tolerance / faces.len() as f64));
+
+    let Point { x, mut y, z } = point;
     let audit = audit::audit(form, &x, &y, &z);
     let error = audit::largest(&audit.errors);
     let status = match ending {
         Ending::DualRay(_) | Ending::Contradiction => Status::PrimalInfeasible,
         Ending::PrimalRay(_) => Status::DualInfeasible,
-        _ if error <= watch.settings.tolerance => Status::Optimal,
+        _ if error <= tolerance => Status::Optimal,
         Ending::Converged | Ending::Halted(Halt::Stalled) if error <= LARGEST_REDUCED_ERROR => {
             Status::ReducedAccuracy
         }
@@ -100,7 +153,7 @@ fn solve_split(form: &StandardForm, split: Split, watch: &Watch) -> Solution {
     // Adding zero turns −0 into 0.
     let [primal_objective, dual_objective] =
         [audit.primal_objective, audit.dual_objective].map(|value| form.sign * value + 0.0);
-    Solution {
+    Ok(Solution {
         status,
         primal_objective,
         dual_objective,
@@ -109,18 +162,59 @@ fn solve_split(form: &StandardForm, split: Split, watch: &Watch) -> Solution {
         x,
         y,
         z,
-    }
+    })
 }
 
-/// X, y and Z, all zero.
-fn origin(form: &StandardForm) -> (Vec<BlockValue>, Vec<f64>, Vec<BlockValue>) {
-    let zeros = || {
-        form.cones
-            .iter()
-            .map(|&cone| BlockValue::zeros(cone))
-            .collect()
-    };
-    (zeros(), vec![0.0; form.b.len()], zeros())
+/// How the method ended, after how many iterations in all, and where.
+fn run(
+    form: &StandardForm,
+    tolerance: f64,
+    outset: Outset,
+    watch: &Watch,
+) -> Result<(Ending, usize, Point), SolveError> {
+    if let Some(impossible) =
+        (0..form.b.len()).find(|&index| form.a[index].is_empty() && form.b[index] != 0.0)
+    {
+        let mut point = Point::origin(form);
+        point.y[impossible] = -1.0 / form.b[impossible];
+        return Ok((Ending::Contradiction, outset.iterations, point));
+    }
+    let split = Split::new(form);
+    let orders: Vec<usize> = split
+        .matrices
+        .iter()
+        .map(|part| part.members.len())
+        .collect();
+    check_memory(
+        memory_estimate(split.constraints.len(), &orders),
+        watch.settings.memory_limit,
+    )?;
+    let mut path = Path::new(form, split, tolerance, outset);
+    let ending = path.follow(watch).unwrap_or_else(Ending::Halted);
+    Ok((ending, path.iterations, path.deliver(ending)))
+}
+
+/// X, y and Z in the blocks and rows of a standard form.
+struct Point {
+    x: Vec<BlockValue>,
+    y: Vec<f64>,
+    z: Vec<BlockValue>,
+}
+
+impl Point {
+    fn origin(form: &StandardForm) -> Self {
+        let zeros = || {
+            form.cones
+                .iter()
+                .map(|&cone| BlockValue::zeros(cone))
+                .collect()
+        };
+        Self {
+            x: zeros(),
+            y: vec![0.0; form.b.len()],
+            z: zeros(),
+        }
+    }
 }
 
 /// The memory for X and Z in the declared blocks, for checking them, and for splitting the blocks.

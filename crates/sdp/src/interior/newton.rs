@@ -7,6 +7,8 @@ use super::blocks::Blocks;
 use super::schur::Schur;
 use super::{Halt, Watch};
 
+const REFINEMENTS: usize = 3;
+
 /// The iterate and the Schur matrix.
 pub(super) struct Newton {
     pub blocks: Blocks,
@@ -19,6 +21,8 @@ pub(super) struct Newton {
 pub(super) struct Start<'a> {
     /// ⟨X, Z⟩.
     pub complementarity: f64,
+    /// A value of ⟨X, Z⟩ that meets the tolerance. Aiming lower would only worsen the conditioning.
+    pub enough: f64,
     /// 𝒜(X) − b.
     pub excess: &'a [f64],
     /// The error that may be left in 𝒜(X + ΔX) = b.
@@ -30,7 +34,8 @@ pub(super) struct Start<'a> {
 impl Newton {
     /// Moves the iterate, with the Schur matrix already factored, and returns the step lengths.
     pub(super) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
-        let fraction = |steps: Sides<f64>| -> f64 { 0.9 + 0.09 * steps.primal.min(steps.dual) };
+        // Long steps show a well-centred iterate, which may go closer to the boundary.
+        let fraction = |steps: Sides<f64>| f64::mul_add(0.09, steps.primal.min(steps.dual), 0.9);
 
         self.direction(None);
         let predicted = self.step_lengths(fraction(start.last_steps), 2e-2);
@@ -42,14 +47,13 @@ impl Newton {
             .each(|block| block.complementarity_after(predicted))
             .iter()
             .sum();
-        let exponent = (3.0 * predicted.primal.min(predicted.dual).powi(2)).max(1.0);
+        let exponent = (3.0 * predicted.primal.min(predicted.dual).powi(2)).max(2.0);
         let centring = (reached / start.complementarity)
             .clamp(0.0, 1.0)
-            .powf(exponent)
-            .max(0.0);
-        let mut dy = self.direction(Some(
-            centring * start.complementarity / self.blocks.order as f64,
-        ));
+            .powf(exponent);
+        let target =
+            (centring * start.complementarity).max(start.enough.min(start.complementarity));
+        let mut dy = self.direction(Some(target / self.blocks.order as f64));
         self.refine(&mut dy, start, watch)?;
 
         let steps = self.step_lengths(fraction(predicted), 2e-3);
@@ -74,7 +78,7 @@ impl Newton {
     /// to ΔX, not folded into a new one, so that their own errors are small in proportion.
     fn refine(&mut self, dy: &mut [f64], start: &Start, watch: &Watch) -> Result<(), Halt> {
         let mut last_error = f64::INFINITY;
-        for _ in 0..3 {
+        for _ in 0..REFINEMENTS {
             watch.check()?;
             self.blocks.each(|block| block.measure_direction());
             let mut excess = self.blocks.image();

@@ -37,6 +37,9 @@ pub(super) struct Operator {
     weights: Vec<(u32, f64)>,
 }
 
+/// A part of 𝒜ᵀy that is held as the multipliers of the compact pieces.
+pub(super) type CompactShare = Vec<f64>;
+
 /// Buffers for the rows of the Schur matrix.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -159,19 +162,57 @@ impl Operator {
         2 * places * PRODUCT_SPEEDUP > self.order * self.order
     }
 
-    /// out ← 𝒜ᵀy, on the pattern.
-    pub(super) fn adjoint(&self, y: &[f64], out: &mut [f64]) {
-        let mut sums = vec![0.0; self.places.len()];
-        for piece in &self.pieces {
-            let y = y[piece.row];
-            self.weights[piece.weights.clone()]
-                .iter()
-                .for_each(|&(place, weight)| sums[place as usize] += y * weight);
-        }
+    /// out ← the share of 𝒜ᵀy that is not compact, on the pattern. Returns the compact share.
+    pub(super) fn adjoint(&self, y: &[f64], out: &mut [f64]) -> CompactShare {
         out.fill(0.0);
-        for (&(slot, mirror), sum) in self.slots.iter().zip(sums) {
-            out[slot] += sum;
-            out[mirror] += sum;
+        let plain = self.pieces.iter().filter(|piece| !piece.compact);
+        self.add_weighted(plain.map(|piece| (piece, y[piece.row])), out);
+        self.compact_pieces().map(|piece| y[piece.row]).collect()
+    }
+
+    /// Writes a compact share out, and adds it to `out`.
+    pub(super) fn add_compact(&self, share: &CompactShare, out: &mut [f64]) {
+        self.add_weighted(self.compact_pieces().zip(share.iter().copied()), out);
+    }
+
+    /// out ← out + share · X, without writing the share out. Apart from being faster, this keeps
+    /// the digits of Xr where X is nearly singular along r and the multiplier is huge, as a
+    /// constraint rᵀXr = 0 makes them.
+    pub(super) fn add_compact_product(
+        &self,
+        share: &CompactShare,
+        x: &Array2<f64>,
+        out: &mut Array2<f64>,
+    ) {
+        if share.is_empty() {
+            return;
+        }
+        let pairs = || {
+            self.compact_pieces()
+                .zip(share)
+                .flat_map(|(piece, &y)| piece.products.pairs.iter().map(move |pair| (pair, y)))
+        };
+        let [mut left, mut right, mut product] =
+            [(); 3].map(|()| Array2::zeros((pairs().count(), self.order)));
+        for (k, ((l, r), y)) in pairs().enumerate() {
+            l.iter().for_each(|&(i, value)| left[[k, i]] = y * value);
+            r.iter().for_each(|&(i, value)| right[[k, i]] = value);
+        }
+        parallel::gemm(1.0, right.view(), x.view(), 0.0, product.view_mut());
+        parallel::gemm(1.0, left.t(), product.view(), 1.0, out.view_mut());
+    }
+
+    fn compact_pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(|piece| piece.compact)
+    }
+
+    fn add_weighted<'a>(&self, pieces: impl Iterator<Item = (&'a Piece, f64)>, out: &mut [f64]) {
+        for (piece, y) in pieces {
+            for &(place, weight) in &self.weights[piece.weights.clone()] {
+                let (slot, mirror) = self.slots[place as usize];
+                out[slot] += y * weight;
+                out[mirror] += y * weight;
+            }
         }
     }
 

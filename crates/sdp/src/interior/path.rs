@@ -8,9 +8,9 @@ use super::dependence::find_contradiction;
 use super::newton::{Newton, Start};
 use super::schur::Schur;
 use super::split::Split;
-use super::{Halt, Watch};
+use super::{Halt, Outset, Point, Watch};
+use crate::Iteration;
 use crate::standard::{StandardForm, frobenius};
-use crate::{BlockValue, Iteration, Settings};
 
 /// Infeasibility is declared once any solution would have to be this many times the data's scale.
 const RAY_RATIO: f64 = 1e8;
@@ -41,7 +41,7 @@ struct Assessment {
 
 pub(super) struct Path<'a> {
     form: &'a StandardForm,
-    settings: &'a Settings,
+    tolerance: f64,
     constraints: Vec<usize>,
     /// ‖Aᵢ‖ for each row.
     sizes: Vec<f64>,
@@ -52,7 +52,12 @@ pub(super) struct Path<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub(super) fn new(form: &'a StandardForm, split: Split, settings: &'a Settings) -> Self {
+    pub(super) fn new(
+        form: &'a StandardForm,
+        split: Split,
+        tolerance: f64,
+        outset: Outset,
+    ) -> Self {
         let Split {
             scalars,
             matrices,
@@ -64,14 +69,14 @@ impl<'a> Path<'a> {
             .map(|&index| frobenius(&form.a[index]))
             .collect();
         let newton = Newton {
-            blocks: Blocks::new(scalars, matrices, &b),
+            blocks: Blocks::new(scalars, matrices, &b, outset.reach),
             schur: Schur::new(b.len()),
             y: vec![0.0; b.len()],
             b,
         };
         Self {
             form,
-            settings,
+            tolerance,
             constraints,
             sizes,
             newton,
@@ -80,21 +85,22 @@ impl<'a> Path<'a> {
                 dual: 0.0,
             },
             kept_y: Vec::new(),
-            iterations: 0,
+            iterations: outset.iterations,
         }
     }
 
     pub(super) fn follow(&mut self, watch: &Watch) -> Result<Ending, Halt> {
-        let tolerance = self.settings.tolerance;
+        let tolerance = self.tolerance;
         let mut least_error = f64::INFINITY;
+        let mut first = true;
         let mut headway = Headway::default();
         loop {
             let now = self.assess();
-            if let Some(progress) = &self.settings.progress {
+            if let Some(progress) = &watch.settings.progress {
                 progress(&now.report);
             }
             let ending = self.ending(&now);
-            if now.error < least_error || ending.is_some() || self.iterations == 0 {
+            if now.error < least_error || ending.is_some() || first {
                 least_error = now.error;
                 self.newton.blocks.each(|block| block.keep());
                 self.kept_y.clone_from(&self.newton.y);
@@ -105,14 +111,14 @@ impl<'a> Path<'a> {
             if headway.has_ended(&now, least_error) {
                 return Err(Halt::Stalled);
             }
-            if self.iterations == self.settings.max_iterations {
+            if self.iterations >= watch.settings.max_iterations {
                 return Err(Halt::Limit);
             }
 
             let Newton {
                 blocks, schur, b, ..
             } = &mut self.newton;
-            if self.iterations > 0 {
+            if !std::mem::take(&mut first) {
                 schur.factor(blocks, watch)?;
             } else if let Some(y) = find_contradiction(
                 self.form,
@@ -129,6 +135,7 @@ impl<'a> Path<'a> {
             watch.check()?;
             let start = Start {
                 complementarity: now.sums.complementarity,
+                enough: 0.3 * tolerance * now.sums.complementarity / now.report.complementarity,
                 excess: &now.excess,
                 allowance: self.allowance(&now),
                 last_steps: self.steps,
@@ -141,7 +148,7 @@ impl<'a> Path<'a> {
     fn assess(&mut self) -> Assessment {
         let Newton { blocks, b, y, .. } = &mut self.newton;
         let (b_scale, c_scale) = self.form.error_scales();
-        let negligible = 1e-6 * self.settings.tolerance * c_scale;
+        let negligible = 1e-6 * self.tolerance * c_scale;
         let mut sums = Measures::default();
         for share in blocks.each(|block| block.measure(y, negligible)) {
             sums.objective += share.objective;
@@ -203,9 +210,8 @@ impl<'a> Path<'a> {
     }
 
     fn ending(&self, now: &Assessment) -> Option<Ending> {
-        let tolerance = self.settings.tolerance;
-        // The margin lets the recomputation on the original data round differently.
-        if now.error <= 0.95 * tolerance {
+        let tolerance = self.tolerance;
+        if now.error <= tolerance {
             Some(Ending::Converged)
         } else if now.ray_errors.dual * RAY_RATIO < 1.0
             && now.report.primal_infeasibility > tolerance
@@ -223,20 +229,24 @@ impl<'a> Path<'a> {
     /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It
     /// also moves the gap between the objectives by up to ‖y‖ times itself.
     fn allowance(&self, now: &Assessment) -> f64 {
-        let within_tolerance = self.settings.tolerance * self.form.error_scales().0;
+        let within_tolerance = self.tolerance * self.form.error_scales().0;
         let within_gap = now.sums.complementarity / norm(&self.newton.y);
-        0.1 * norm(&now.excess).max(within_tolerance.min(1.0 * within_gap))
+        0.1 * norm(&now.excess).max(within_tolerance.min(within_gap))
     }
 
     /// X, y and Z of the kept iterate, in the declared blocks and the constraints' own order.
-    pub(super) fn deliver(self, ending: Ending) -> (Vec<BlockValue>, Vec<f64>, Vec<BlockValue>) {
+    pub(super) fn deliver(self, ending: Ending) -> Point {
         let (primal, multipliers, dual) = match ending {
             Ending::Converged | Ending::Halted(_) => (1.0, 1.0, 1.0),
             Ending::PrimalRay(scale) => (scale, 0.0, 0.0),
             Ending::DualRay(scale) => (0.0, scale, scale),
             Ending::Contradiction => (0.0, 1.0, 0.0),
         };
-        let (mut x, mut y, mut z) = super::origin(self.form);
+        let Point {
+            mut x,
+            mut y,
+            mut z,
+        } = Point::origin(self.form);
         drop(self.newton.schur);
         self.newton
             .blocks
@@ -245,7 +255,7 @@ impl<'a> Path<'a> {
             .iter()
             .zip(self.kept_y)
             .for_each(|(&index, value)| y[index] = multipliers * value);
-        (x, y, z)
+        Point { x, y, z }
     }
 }
 
@@ -269,7 +279,7 @@ impl Headway {
         ];
         // Close to a solution, only the error itself counts, and more steps rarely help.
         let (counted, patience) = if least_error < 1e-4 {
-            (1, 5)
+            (1, PATIENCE / 2)
         } else {
             (measures.len(), PATIENCE)
         };

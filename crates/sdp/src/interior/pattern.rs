@@ -7,6 +7,9 @@ use rayon::prelude::*;
 
 use super::dense::{numbers, numbers_mut};
 
+/// How many multiplications a dense product does in the time that a sparse one does one.
+const DENSE_SPEEDUP: usize = 8;
+
 /// A symmetric sparsity pattern in compressed rows. A matrix on it is a slice with one value for
 /// each slot; on a full pattern, that slice is the dense matrix.
 pub(super) struct Pattern {
@@ -19,7 +22,6 @@ impl Pattern {
     /// Holds the diagonal and `places` with their mirror images, or everything if dense products
     /// would be as fast.
     pub(super) fn new(order: usize, places: impl Iterator<Item = (usize, usize)>) -> Self {
-        const DENSE_SPEEDUP: usize = 8;
         let mut present = vec![false; order * order];
         for (i, j) in places.chain((0..order).map(|i| (i, i))) {
             (present[i * order + j], present[j * order + i]) = (true, true);
@@ -105,7 +107,8 @@ impl Pattern {
         add: bool,
         out: &mut Array2<f64>,
     ) {
-        if let Some(s) = self.as_dense(s) {
+        let crowded = || s.iter().filter(|&&value| value != 0.0).count() * DENSE_SPEEDUP > s.len();
+        if let Some(s) = self.as_dense(s).filter(|_| crowded()) {
             return parallel::gemm(1.0, s, x.view(), f64::from(add), out.view_mut());
         }
         let (order, x) = (self.order, numbers(x));

@@ -2,10 +2,10 @@
 
 use planted_linalg::vector::{axpy, dot};
 
-use super::block::{Block, Measures, Sides, starting_scales};
+use super::block::{Block, Measures, Sides};
 use super::dense::{advance, combine};
 use super::operator::Scratch;
-use super::outer::SparseVector;
+use super::outer::{SparseVector, sparse_dot};
 use super::split::Part;
 use crate::BlockValue;
 
@@ -26,9 +26,8 @@ pub(super) struct ScalarBlock {
 }
 
 impl ScalarBlock {
-    pub(super) fn new(part: Part, b: &[f64]) -> Self {
+    pub(super) fn new(part: Part, start: Sides<f64>) -> Self {
         let n = part.members.len();
-        let start = starting_scales(&part, b);
         let mut c = vec![0.0; n];
         part.c.iter().for_each(|entry| c[entry.row] = entry.value);
         let mut by_variable = vec![SparseVector::new(); n];
@@ -73,7 +72,7 @@ impl ScalarBlock {
 fn products(vectors: &[SparseVector], dense: &[f64]) -> Vec<f64> {
     vectors
         .iter()
-        .map(|vector| super::outer::sparse_dot(vector, dense))
+        .map(|vector| sparse_dot(vector, dense))
         .collect()
 }
 

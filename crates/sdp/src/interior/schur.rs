@@ -107,9 +107,10 @@ impl Schur {
         mut r: Vec<f64>,
         goal: f64,
     ) -> Vec<f64> {
+        const MOST_DIRECTIONS: usize = 8;
         let mut solution = vec![0.0; r.len()];
         let mut basis: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
-        while basis.len() < 8 && norm(&r) > goal {
+        while basis.len() < MOST_DIRECTIONS && norm(&r) > goal {
             let mut direction = self.solve(r.clone());
             let mut image = blocks.schur_product(&direction);
             for (earlier, earlier_image) in &basis {

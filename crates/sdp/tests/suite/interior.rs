@@ -469,3 +469,77 @@ fn programs_and_solutions_survive_json() {
         solution
     );
 }
+
+#[test]
+fn a_program_with_no_interior_reaches_full_accuracy() {
+    for (seed, sign) in [(0, 1.0), (1, -1.0), (2, 0.3)] {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut program = Program::new();
+        let x = program.semidefinite(60);
+        program.maximize(
+            (0..70).map(|_| x.entry(rng.random_range(0..60), rng.random_range(0..60), 1.0)),
+        );
+        let a: Vec<f64> = (0..60).map(|_| rng.random_range(0.5..1.0)).collect();
+        let balance = Array2::from_shape_fn((60, 60), |(i, j)| sign * a[i] * a[j]);
+        for _ in 0..=seed / 2 {
+            program.constrain(x.inner(balance.view()), Relation::Equal, 0.0);
+        }
+        for i in 0..60 {
+            program.constrain([x.entry(i, i, 1.0)], Relation::Equal, 1.0);
+        }
+        assert_optimal(&program, &solved(&program));
+        program.constrain([x.entry(0, 1, 1.0)], Relation::AtLeast, 2.0);
+        assert_infeasible(&program);
+    }
+}
+
+#[test]
+fn badly_scaled_rows_and_variables_keep_the_optimum() {
+    for seed in (1..100).filter(|seed| seed % 8 != 0) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut program = random_program(seed);
+        let optimum = solved(&program).primal_objective;
+        let units: Vec<f64> = (0..14)
+            .map(|_| 10f64.powf(rng.random_range(-2.0..1.0)))
+            .collect();
+        let rescale = |terms: &mut [Term], factor: f64| {
+            terms
+                .iter_mut()
+                .for_each(|term| term.coefficient *= factor * units[term.row] * units[term.column])
+        };
+        rescale(&mut program.objective, 1.0);
+        for constraint in &mut program.constraints {
+            let factor = 10f64.powf(rng.random_range(-2.0..2.0));
+            rescale(&mut constraint.terms, factor);
+            constraint.rhs *= factor;
+        }
+        let solution = solved(&program);
+        assert_eq!(solution.status, Status::Optimal, "seed {seed}");
+        assert!(
+            (solution.primal_objective - optimum).abs() <= 1e-5 * (1.0 + optimum.abs()),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn free_variables_may_be_written_as_differences() {
+    // The largest t with M − tI ⪰ 0.
+    for order in [2, 10, 30] {
+        let m = Array2::from_shape_fn((order, order), |(i, j)| ((i * j + i + j) as f64).sin());
+        let mut program = Program::new();
+        let (x, parts) = (program.semidefinite(order), program.nonnegative(2));
+        let t = [parts.scalar(0, 1.0), parts.scalar(1, -1.0)];
+        program.maximize(t);
+        for ((i, j), &rhs) in m.indexed_iter().filter(|((i, j), _)| i <= j) {
+            program.constrain(
+                t.into_iter().filter(|_| i == j).chain([x.entry(i, j, 1.0)]),
+                Relation::Equal,
+                rhs,
+            );
+        }
+        let solution = solved(&program);
+        assert_optimal(&program, &solution);
+        assert!((solution.primal_objective - lowest_eigenvalue(&m)).abs() < 1e-5);
+    }
+}
