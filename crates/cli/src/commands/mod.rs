@@ -1,5 +1,7 @@
 //! The commands, one to a file.
 
+mod sdp;
+
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
@@ -16,6 +18,7 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Sdp(sdp::Sdp),
     /// Print a script that completes this program's arguments in a shell
     #[command(after_help = "Example:\n  source <(planted completions bash)")]
     Completions {
@@ -27,6 +30,7 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
+            Command::Sdp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "planted", &mut script);
