@@ -97,7 +97,8 @@ impl<'a> ClusterNode<'a> {
         for child in &mut children {
             let mut hasher = DefaultHasher::new();
             (&child.members, &child.apart).hash(&mut hasher);
-            child.subject = hasher.finish();
+            // Never 0, which names the whole instance.
+            child.subject = hasher.finish() | 1;
         }
         Ok(children)
     }
@@ -206,21 +207,13 @@ impl<'a> ClusterNode<'a> {
     /// The proof that starts with `step` and goes on with `proofs`, one for each child, without
     /// checking those again.
     pub fn join(&self, step: Step, proofs: Vec<Proved>) -> Result<Proved, Rejection> {
-        let subjects = match step {
-            Step::Both => vec![self.subject; 2],
-            _ => self
-                .children(&step)?
-                .iter()
-                .map(|child| child.subject)
-                .collect(),
-        };
+        let subjects = self.children(&step)?.into_iter().map(|child| child.subject);
         require(
             proofs.iter().map(|proof| proof.subject).eq(subjects),
             "a proof is about another subproblem",
         )?;
         let scores = proofs.iter().map(Proved::score);
         let score = match step {
-            Step::Both => scores.fold(f64::INFINITY, f64::min),
             Step::Split(_) => outward::sum(scores),
             _ => scores.fold(f64::NEG_INFINITY, f64::max),
         };

@@ -4,9 +4,7 @@ use planted_model::Instance;
 
 use super::{BicliqueNode, CliqueNode, ClusterNode, Rejection, Step, outward, require};
 
-/// How deep [`Step::Both`] and [`Step::Split`] may nest.
-const MAX_NESTING: usize = 256;
-/// The most subproblems that may wait for their proofs at one level of nesting.
+/// The most subproblems that may wait for their proofs.
 const MAX_PENDING: usize = 100_000;
 
 /// What a step makes of a subproblem.
@@ -24,8 +22,8 @@ impl<S> Outcome<S> {
 }
 
 /// A set of answers that steps can bound.
-pub(super) trait Subproblem: Clone {
-    /// Applies any step but [`Step::Both`].
+pub(super) trait Subproblem: Sized {
+    /// Applies a step, or says why it does not apply.
     fn apply(self, step: &Step) -> Result<Outcome<Self>, Rejection>;
 }
 
@@ -42,42 +40,32 @@ pub(super) fn run(instance: &Instance, steps: &[Step]) -> Result<f64, Rejection>
 
 pub(super) fn run_on(root: impl Subproblem, steps: &[Step]) -> Result<f64, Rejection> {
     let mut steps = steps.iter();
-    let bound = subtree(root, &mut steps, 0)?;
+    let bound = subtree(root, &mut steps)?;
     require(steps.next().is_none(), "steps are left over")?;
     Ok(bound)
 }
 
-fn subtree<S: Subproblem>(
-    root: S,
-    steps: &mut std::slice::Iter<Step>,
-    nesting: usize,
-) -> Result<f64, Rejection> {
-    require(nesting <= MAX_NESTING, "the steps nest too deeply")?;
+fn subtree<S: Subproblem>(root: S, steps: &mut std::slice::Iter<Step>) -> Result<f64, Rejection> {
     let mut pending = vec![root];
     let mut bound = f64::NEG_INFINITY;
     while let Some(subproblem) = pending.pop() {
         let step = steps
             .next()
             .ok_or(Rejection::Invalid("the steps end too soon"))?;
-        let mut nested = |child: S| subtree(child, steps, nesting + 1);
-        let here = match step {
-            Step::Both => nested(subproblem.clone())?.min(nested(subproblem)?),
-            _ => match subproblem.apply(step)? {
-                Outcome::Sum(parts) => outward::sum(
-                    parts
-                        .into_iter()
-                        .map(nested)
-                        .collect::<Result<Vec<_>, _>>()?,
-                ),
-                Outcome::Max(rest, children) => {
-                    pending.extend(children.into_iter().rev());
-                    require(
-                        pending.len() <= MAX_PENDING,
-                        "too many subproblems are open",
-                    )?;
-                    rest
-                }
-            },
+        let here = match subproblem.apply(step)? {
+            // A part is never split again, so this recursion is one level deep.
+            Outcome::Sum(parts) => {
+                let bounds = parts.into_iter().map(|part| subtree(part, steps));
+                outward::sum(bounds.collect::<Result<Vec<_>, _>>()?)
+            }
+            Outcome::Max(rest, children) => {
+                pending.extend(children.into_iter().rev());
+                require(
+                    pending.len() <= MAX_PENDING,
+                    "too many subproblems are open",
+                )?;
+                rest
+            }
         };
         require(!here.is_nan(), "a bound is not a number")?;
         bound = bound.max(here);

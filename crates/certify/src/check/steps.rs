@@ -13,9 +13,6 @@ pub enum Step {
     Trivial,
     /// Closes the subproblem with multipliers.
     Spectral(Box<Spectral>),
-    /// Two proofs of the same subproblem follow, and the better bound holds. This is how the open
-    /// leaves of an unfinished tree keep an ancestor's bound.
-    Both,
     /// A clustering's two items share a group (first child) or do not (second child).
     Link(u32, u32),
     /// The part, from 0, of each point of a k-means problem. The parts with more than k points are

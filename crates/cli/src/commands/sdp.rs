@@ -151,7 +151,9 @@ impl Report {
         let effort = format!("{} iterations, {:.3} s", self.iterations, self.seconds);
         let status = match self.status {
             Status::PrimalInfeasible => {
-                return format!("primal infeasible: no x makes Σ xᵢFᵢ − F₀ semidefinite ({effort})");
+                return format!(
+                    "primal infeasible: no x makes Σ xᵢFᵢ − F₀ semidefinite ({effort})"
+                );
             }
             Status::DualInfeasible => {
                 return format!(

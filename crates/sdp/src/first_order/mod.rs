@@ -27,8 +27,3 @@ mod spectral;
 
 pub use relaxation::{Duals, Entry, Relaxation, Row};
 pub use solver::{Solver, WarmStart};
-
-#[allow(missing_docs)]
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

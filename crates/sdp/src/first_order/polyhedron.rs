@@ -8,6 +8,9 @@ use ndarray::{Array1, Array2, Zip};
 use super::rows::{Rows, Slot};
 use super::{Entry, Relaxation};
 
+const MAX_ROW_SWEEPS: usize = 3;
+const MAX_VECTOR_SWEEPS: usize = 8;
+
 #[derive(Clone, Debug)]
 pub(super) struct Polyhedron {
     rows: Rows,
@@ -15,7 +18,6 @@ pub(super) struct Polyhedron {
     pub(super) row_multipliers: Vec<f64>,
     /// V − λuᵀ − uλᵀ − Σ yA.
     shifted: Array2<f64>,
-    sweeps: usize,
 }
 
 impl Polyhedron {
@@ -25,7 +27,6 @@ impl Polyhedron {
             lambda: Array1::zeros(relaxation.order()),
             row_multipliers: vec![0.0; relaxation.rows.len()],
             shifted: Array2::zeros(relaxation.objective.dim()),
-            sweeps: super::knob("SWEEPS", 3.0) as usize,
         }
     }
 
@@ -60,7 +61,7 @@ impl Polyhedron {
         for (value, &Slot { i, j }) in rows.values.iter_mut().zip(&rows.slots) {
             *value = v[[i, j]] - pull(i, j);
         }
-        rows.project(&mut self.row_multipliers, tolerance, self.sweeps);
+        rows.project(&mut self.row_multipliers, tolerance, MAX_ROW_SWEEPS);
         for (value, &Slot { i, j }) in rows.values.iter().zip(&rows.slots) {
             shifted[[i, j]] = value + pull(i, j);
             shifted[[j, i]] = shifted[[i, j]];
@@ -104,8 +105,6 @@ impl Polyhedron {
         eta
     }
 }
-
-const MAX_VECTOR_SWEEPS: usize = 8;
 
 /// One Newton step on each λᵢ towards (Zu)ᵢ = uᵢ. Returns about how far that moved Z.
 #[inline(always)]

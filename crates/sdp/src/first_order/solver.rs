@@ -5,7 +5,14 @@ use planted_linalg::LinalgError;
 
 use super::polyhedron::Polyhedron;
 use super::spectral::SpectralSet;
-use super::{Duals, Relaxation, Row, knob};
+use super::{Duals, Relaxation, Row};
+
+/// α.
+const OVER_RELAXATION: f64 = 1.6;
+/// A projection may be off by this share of the last residual, so its error vanishes with that.
+const INEXACTNESS: f64 = 0.1;
+/// Iterations between changes of the penalty: fewer at first, and more in a long run.
+const EPOCH: usize = 20;
 
 /// A point to start from, such as another solver's, moved to a related program.
 #[derive(Clone, Debug)]
@@ -37,7 +44,6 @@ pub struct Solver {
     residual: f64,
     iterations: usize,
     epoch: usize,
-    k: [f64; 6],
 }
 
 impl Solver {
@@ -55,7 +61,7 @@ impl Solver {
         let scale = [spread, mean.abs() * n as f64, 1.0]
             .into_iter()
             .find(|&scale| scale > 1e-9 * mean.abs());
-        let penalty = knob("RHO", 1.0) * scale.unwrap_or(1.0) / (relaxation.trace as f64).sqrt();
+        let penalty = scale.unwrap_or(1.0) / (relaxation.trace as f64).sqrt();
         let rows = vec![0.0; relaxation.rows.len()];
         Self::resume(
             relaxation,
@@ -110,14 +116,6 @@ impl Solver {
             z,
             iterations: 0,
             epoch: 0,
-            k: [
-                knob("ALPHA", 1.6),
-                knob("EPOCH", 20.0),
-                knob("BIAS", 1.0),
-                knob("SMOOTH", 0.5),
-                knob("ETOL", 0.1),
-                knob("PTOL", 0.1),
-            ],
         }
     }
 
@@ -159,16 +157,15 @@ impl Solver {
             .and(&relaxation.objective)
             .for_each(|w, z, v, c| *w = 2.0 * z - v + c * inverse);
         self.spectral
-            .project(relaxation, scratch, self.k[4] * self.residual, x)?;
+            .project(relaxation, scratch, INEXACTNESS * self.residual, x)?;
         // V ← V + α(X − Z)
-        let alpha = self.k[0];
         Zip::from(&mut *scratch)
             .and(&*x)
             .and(&*z)
             .and(&mut *v)
             .for_each(|d, x, z, v| {
                 *d = x - z;
-                *v += alpha * *d;
+                *v += OVER_RELAXATION * *d;
             });
         self.residual = scratch
             .rows()
@@ -178,23 +175,19 @@ impl Solver {
             .sqrt();
         // Z ← Π_polyhedron(V)
         self.polyhedron
-            .project(relaxation, v, self.k[5] * self.residual, z);
+            .project(relaxation, v, INEXACTNESS * self.residual, z);
         self.iterations += 1;
         self.epoch += 1;
-        if self.epoch
-            >= (self.k[1] as usize)
-                .min(3 + self.iterations / 2)
-                .max(self.iterations / 50)
-        {
+        if self.epoch >= EPOCH.min(3 + self.iterations / 2).max(self.iterations / 50) {
             self.rebalance_penalty();
         }
         Ok(())
     }
 
-    /// Moves ρ towards the value at which Z and U travel equally fast. Rescales U too: the true
+    /// Moves ρ halfway to the value at which Z and U travel equally fast. Rescales U too: the true
     /// multiplier ρU must not jump.
     fn rebalance_penalty(&mut self) {
-        let (mut primal, mut dual) = (0.0, 0.0);
+        let (mut primal, mut dual) = (0.0_f64, 0.0_f64);
         Zip::from(&self.z)
             .and(&self.v)
             .and(&self.anchor.0)
@@ -204,8 +197,8 @@ impl Solver {
                 dual += (v - old_v - z + old_z).powi(2);
             });
         if self.residual() > 1e-12 {
-            let factor = (self.k[2] * ((dual + 1e-30) / (primal + 1e-30)).sqrt())
-                .powf(self.k[3])
+            let factor = ((dual + 1e-30) / (primal + 1e-30))
+                .powf(0.25)
                 .clamp(0.25, 4.0);
             self.penalty *= factor;
             Zip::from(&mut self.v)
@@ -215,7 +208,7 @@ impl Solver {
             self.polyhedron.project(
                 &self.relaxation,
                 &self.v,
-                self.k[5] * self.residual,
+                INEXACTNESS * self.residual,
                 &mut self.z,
             );
         }

@@ -56,12 +56,7 @@ impl SpectralSet {
         {
             let width = partial.spectrum().values.len();
             let rank = clip(partial.spectrum().values, trace, cap).len();
-            partial.refine(
-                w.view(),
-                rank,
-                tolerance,
-                super::knob("LSTEPS", 2.0) as usize,
-            )?;
+            partial.refine(w.view(), rank, tolerance, 1)?;
             self.work += 4 * width;
             self.calls_since_restart += 1;
             let weights = clip(partial.spectrum().values, trace, cap);
@@ -83,9 +78,6 @@ impl SpectralSet {
         assemble(spectrum.vectors, &weights, unit.as_ref(), x);
         (self.partial, self.calls_since_restart) = (follow(spectrum, weights.len()), 0);
         self.work += 2 * n;
-        if super::knob("TRACE", 0.0) > 1.0 {
-            eprint!("F{} ", weights.len());
-        }
         Ok(())
     }
 }

@@ -7,12 +7,18 @@ use planted_certify::{Proved, Step};
 use planted_model::ndarray::Array2;
 use planted_model::{Clustering, Groups};
 use planted_relax::{Relaxed, Seed, most_fractional_pair, relaxation, round};
-use planted_sdp::first_order::knob;
 
 use super::guess::Guesser;
 use super::score_of;
 use crate::run::{Clock, Run};
 use crate::stages::{CONVERGED, FIRST_ORDER};
+
+/// Iterations between two bounds. Cuts that come often beat a solver that converges between them.
+const ROUND: usize = 40;
+/// The most cuts that a round adds, for each item.
+const CUTS_PER_ITEM: usize = 16;
+/// From this residual on, X is close enough to show which cuts it needs.
+const CUTTING_RESIDUAL: f64 = 0.03;
 
 /// The score of the best answer, and the bound at which a subproblem holds none that is better by
 /// more than the gap tolerance.
@@ -127,14 +133,13 @@ impl Bounder<'_> {
         let mut relaxed = begin(&form, start);
         let mut pace = Pace::default();
         let mut cutting = start.is_some();
-        let every = knob("EVERY", 50.0) as usize;
         while outcome.score() > goal.bound()
             && relaxed.solver.iterations() < self.max_iterations
             && !self.clock.stopped()
         {
             let Ok(converged) = relaxed
                 .solver
-                .run(CONVERGED, every, || self.clock.stopped())
+                .run(CONVERGED, ROUND, || self.clock.stopped())
             else {
                 break;
             };
@@ -155,26 +160,15 @@ impl Bounder<'_> {
             }
             watch(&outcome);
             let gap = outcome.score() - goal.bound();
-            if knob("TRACE", 0.0) > 0.0 {
-                eprintln!(
-                    "{} gap {:.2e} obj {:.2e} res {:.1e} rho {:.2e} rows {}",
-                    relaxed.solver.iterations(),
-                    gap / goal.scale,
-                    (relaxed.solver.objective() - goal.bound()) / goal.scale,
-                    relaxed.solver.residual(),
-                    relaxed.solver.warm_start().penalty,
-                    relaxed.solver.warm_start().rows.len()
-                );
-            }
             if gap <= 0.0 || self.clock.stopped() {
                 break;
             }
             // What the iterate's own value leaves of the gap is the relaxation's, not the solver's.
             let inherent = (relaxed.solver.objective() - goal.bound()) / gap;
             cutting |=
-                converged || (inherent > 0.0 && relaxed.solver.residual() < knob("CUTRES", 0.03));
+                converged || (inherent > 0.0 && relaxed.solver.residual() < CUTTING_RESIDUAL);
             let added = if cutting {
-                relaxed.add_cuts((knob("ADD", 20.0) * form.order() as f64) as usize)
+                relaxed.add_cuts(CUTS_PER_ITEM * form.order())
             } else {
                 0
             };
@@ -243,14 +237,10 @@ impl Pace {
     /// may still close it and branching would not help, so there is more patience.
     fn stalls(&mut self, gap: f64, inherent: f64) -> bool {
         self.0.push(gap);
-        let rounds = if inherent > knob("INH", 0.5) {
-            knob("ROUNDS", 4.0) as usize
-        } else {
-            30
-        };
+        let rounds = if inherent > 0.5 { 4 } else { 30 };
         self.0
             .len()
             .checked_sub(rounds + 1)
-            .is_some_and(|then| gap > knob("STALL", 0.9) * self.0[then])
+            .is_some_and(|then| gap > 0.8 * self.0[then])
     }
 }

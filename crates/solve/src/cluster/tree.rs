@@ -120,9 +120,6 @@ pub(super) fn search(clustering: &Clustering, guesser: &Guesser, fork: Fork, run
                 run.offer(groups);
             }
         }
-        if planted_sdp::first_order::knob("TRACE", 0.0) != 0.0 {
-            eprintln!("leaves {count} bound {}", run.bound());
-        }
         // Joining copies the proofs, so it is done only as often as the tree grows by a tenth.
         if finished || 10 * count >= 11 * published {
             published = count;

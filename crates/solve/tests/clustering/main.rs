@@ -1,0 +1,44 @@
+//! Clusterings against enumeration, planted answers and the checker.
+
+mod enumerate;
+mod forged;
+mod planted;
+mod small;
+
+use planted_solve::{Input, Objective, Problem, Settings, Solution, solve, verify};
+
+fn problem(k: usize, objective: Objective) -> Problem {
+    Problem::Cluster {
+        k,
+        objective,
+        standardize: false,
+        sigma: None,
+    }
+}
+
+fn with_gap(gap: f64) -> Settings {
+    Settings {
+        gap,
+        ..Settings::default()
+    }
+}
+
+/// Solves, and requires the certificate to verify after a trip through its file.
+fn verified(input: Input, problem: &Problem, settings: &Settings) -> Solution {
+    let solution = solve(input, problem, settings).unwrap();
+    let mut file = Vec::new();
+    solution
+        .certificate(input, None)
+        .to_writer(&mut file)
+        .unwrap();
+    let verdict = verify(
+        input,
+        &planted_solve::Certificate::from_slice(&file).unwrap(),
+    )
+    .unwrap();
+    assert_eq!(
+        (verdict.value, verdict.bound, verdict.status),
+        (solution.value, solution.bound, solution.status)
+    );
+    solution
+}
