@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::BitMatrix;
 
-/// Below this many entries, waking other threads costs more than sorting does.
-const PARALLEL_SORT_ENTRIES: usize = 1 << 18;
+/// Rows whose entries are sorted together, within the cache.
+const BAND_ROWS: usize = 4096;
 
 /// For each row, its distinct targets in ascending order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,44 +18,43 @@ pub(crate) struct Lists {
 impl Lists {
     /// Gathers `[row, target]` pairs, which may come in any order and more than once.
     pub(crate) fn from_pairs(rows: usize, pairs: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
-        let mut starts = vec![0; rows + 2];
+        // Dealing the pairs straight to their rows would miss the cache every time, so they go to
+        // bands of rows first.
+        let mut sizes = vec![0; rows.div_ceil(BAND_ROWS)];
         pairs
             .clone()
-            .for_each(|[row, _]| starts[row as usize + 2] += 1);
-        for row in 2..starts.len() {
-            starts[row] += starts[row - 1];
-        }
-        // `starts[row + 1]` is the row's write cursor, and so ends up as the start of the next row.
-        let mut targets = vec![0; starts[rows + 1]];
+            .for_each(|[row, _]| sizes[row as usize / BAND_ROWS] += 1);
+        let mut cursors = offsets(&sizes);
+        let total = sizes.iter().sum();
+        let (mut places, mut targets) = (vec![0; total], vec![0; total]);
         pairs.for_each(|[row, target]| {
-            let cursor = &mut starts[row as usize + 1];
-            targets[*cursor] = target;
+            let cursor = &mut cursors[row as usize / BAND_ROWS];
+            (places[*cursor], targets[*cursor]) = ((row as usize % BAND_ROWS) as u16, target);
             *cursor += 1;
         });
-        starts.pop();
-        sort_rows(&starts, &mut targets);
-        let mut lists = Self { starts, targets };
-        lists.remove_repeats();
-        lists
-    }
 
-    fn remove_repeats(&mut self) {
-        let mut kept = 0;
-        for row in 0..self.rows() {
-            let entries = self.starts[row]..self.starts[row + 1];
-            self.starts[row] = kept;
-            let mut previous = None;
-            for entry in entries {
-                let target = self.targets[entry];
-                self.targets[kept] = target;
-                kept += usize::from(previous != Some(target));
-                previous = Some(target);
-            }
+        let (mut places_left, mut targets_left) = (&places[..], &mut targets[..]);
+        let band = |&size: &usize| {
+            places_left
+                .split_off(..size)
+                .zip(targets_left.split_off_mut(..size))
+        };
+        let bands: Vec<_> = sizes.iter().filter_map(band).collect();
+        let bands = bands.into_par_iter().with_min_len(2);
+        let lengths: Vec<_> = bands
+            .map(|(places, targets)| sort_band(places, targets))
+            .collect();
+
+        let mut starts = vec![0];
+        for (lengths, start) in lengths.iter().zip(offsets(&sizes)) {
+            let end = starts[starts.len() - 1];
+            targets.copy_within(start..start + lengths.iter().sum::<usize>(), end);
+            starts.extend(offsets(lengths)[1..].iter().map(|offset| end + offset));
         }
-        let rows = self.rows();
-        self.starts[rows] = kept;
-        self.targets.truncate(kept);
-        self.targets.shrink_to_fit();
+        starts.truncate(rows + 1);
+        targets.truncate(starts[rows]);
+        targets.shrink_to_fit();
+        Self { starts, targets }
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -95,18 +94,37 @@ impl Lists {
     }
 }
 
-/// Sorts each row of `targets`, which begins at offset `starts[0]` of the whole.
-fn sort_rows(starts: &[usize], targets: &mut [u32]) {
-    let base = starts[0];
-    if targets.len() < PARALLEL_SORT_ENTRIES || starts.len() <= 2 {
-        for row in starts.windows(2) {
-            targets[row[0] - base..row[1] - base].sort_unstable();
-        }
-        return;
+/// Where each of some consecutive runs starts, and where the last one ends.
+fn offsets(lengths: &[usize]) -> Vec<usize> {
+    let ends = lengths.iter().scan(0, |end, length| {
+        *end += length;
+        Some(*end)
+    });
+    std::iter::once(0).chain(ends).collect()
+}
+
+/// Orders a band's targets by row and within rows, drops the repeats, and gives the rows' lengths.
+fn sort_band(places: &[u16], targets: &mut [u32]) -> Vec<usize> {
+    let mut lengths = vec![0; BAND_ROWS];
+    places
+        .iter()
+        .for_each(|&place| lengths[usize::from(place)] += 1);
+    let mut cursors = offsets(&lengths);
+    let mut dealt = vec![0; targets.len()];
+    for (&place, &target) in places.iter().zip(&*targets) {
+        dealt[cursors[usize::from(place)]] = target;
+        cursors[usize::from(place)] += 1;
     }
-    let middle = starts.len() / 2;
-    let (low, high) = targets.split_at_mut(starts[middle] - base);
-    [(&starts[..=middle], low), (&starts[middle..], high)]
-        .into_par_iter()
-        .for_each(|(starts, targets)| sort_rows(starts, targets));
+    let mut kept = 0;
+    for (length, end) in lengths.iter_mut().zip(cursors) {
+        let row = &mut dealt[end - *length..end];
+        row.sort_unstable();
+        let first = kept;
+        for repeats in row.chunk_by(u32::eq) {
+            targets[kept] = repeats[0];
+            kept += 1;
+        }
+        *length = kept - first;
+    }
+    lengths
 }

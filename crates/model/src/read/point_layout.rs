@@ -75,8 +75,9 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
         header = rows.sample.pop_front();
         context.pass_over(rows, units);
     } else {
-        let is_title =
-            |index: &usize| tallies[*index].numbers == 0 && !tallies[*index].marks_missing;
+        let is_title = |index: &usize| {
+            size_line.is_none() && tallies[*index].numbers == 0 && !tallies[*index].marks_missing
+        };
         let lone_count = usize::from(
             size_line.is_none()
                 && width > 1

@@ -37,8 +37,9 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     };
     let mut table = Table::new(columns, &layout, rows.decimal);
     table.read_all(&mut rows, &mut context)?;
-    let is_sized = table.settle_size_line()?;
-    context.reading.header = Some(header.is_some() || is_sized);
+    if table.settle_size_line(context.reading.header)? || header.is_some() {
+        context.reading.header = Some(true);
+    }
 
     let Table {
         mut columns,
@@ -190,8 +191,8 @@ impl<'a> Table<'a> {
         within(self.values.len(), limits::COORDINATES, "numbers").map(drop)
     }
 
-    /// Whether a first row `n d` did give the size. In a table of two columns it may be a point.
-    fn settle_size_line(&mut self) -> Result<bool> {
+    /// Whether a first row `n d` is a header. In a table of two columns it may be a point.
+    fn settle_size_line(&mut self, has_header: Option<bool>) -> Result<bool> {
         let Some(row) = &self.layout.size_line else {
             return Ok(false);
         };
@@ -205,6 +206,9 @@ impl<'a> Table<'a> {
                 shown(row.get(0))
             ))
             .at(row.line));
+        }
+        if has_header == Some(true) {
+            return Ok(true);
         }
         self.add(row).map_err(|error| error.at(row.line))?;
         self.values.rotate_right(self.columns.len());
