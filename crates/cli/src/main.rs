@@ -1,12 +1,18 @@
 //! Finds cliques, bicliques and clusterings, and proves how good each answer is.
 
-#![allow(dead_code)]
-
+mod answer;
 mod commands;
 mod files;
+mod input;
 mod interrupt;
+mod job;
+mod options;
+mod palette;
+mod plot;
+mod report;
 mod terminal;
 mod values;
+mod wording;
 
 use std::process::ExitCode;
 

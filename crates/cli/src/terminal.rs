@@ -61,3 +61,8 @@ pub(crate) fn progress_line(quiet: bool) -> ProgressBar {
     line.enable_steady_tick(Duration::from_millis(100));
     line
 }
+
+/// `1 vertex`, `2 vertices`.
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// A limit this long is as good as none, and a deadline after it still fits the clock.
 const LONGEST_SECONDS: f64 = 1e9;
+/// Values of k in one run.
+const LONGEST_RANGE: usize = 1000;
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
     match text.trim().trim_end_matches('s').parse::<f64>() {
@@ -15,4 +17,54 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
 pub(crate) fn threads(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=1024).contains(count));
     count.ok_or_else(|| "expected a whole number from 1 to 1024".to_owned())
+}
+
+pub(crate) fn finite(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| "expected a number, such as 0.5".to_owned())
+}
+
+pub(crate) fn positive(text: &str) -> Result<f64, String> {
+    let number = finite(text).ok().filter(|&number| number > 0.0);
+    number.ok_or_else(|| "expected a number above 0".to_owned())
+}
+
+pub(crate) fn gap(text: &str) -> Result<f64, String> {
+    let gap = match text.strip_suffix('%') {
+        Some(percentage) => finite(percentage).map(|percentage| percentage / 100.0),
+        None => finite(text),
+    };
+    let gap = gap.ok().filter(|gap| (0.0..1.0).contains(gap));
+    gap.ok_or_else(|| "expected a fraction from 0 to below 1, such as 1e-6, 0.05 or 5%".to_owned())
+}
+
+pub(crate) fn count(text: &str) -> Result<usize, String> {
+    let count = text.trim().parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| "expected a whole number of at least 1".to_owned())
+}
+
+/// One number of groups, or a range of them with both ends included.
+#[derive(Clone, Copy)]
+pub(crate) enum GroupCounts {
+    One(usize),
+    Range(usize, usize),
+}
+
+pub(crate) fn group_counts(text: &str) -> Result<GroupCounts, String> {
+    let ends = ["..=", "..", "-", ":"]
+        .into_iter()
+        .find_map(|mark| text.split_once(mark));
+    match ends.map(|(first, last)| (count(first), count(last))) {
+        None => count(text).map(GroupCounts::One).ok(),
+        Some((Ok(first), Ok(last))) if first <= last && last - first < LONGEST_RANGE => Some(GroupCounts::Range(first, last)),
+        Some(_) => None,
+    }
+    .ok_or_else(|| format!("expected a whole number of at least 1, or a rising range of up to {LONGEST_RANGE}, such as 2..8"))
+}
+
+impl GroupCounts {
+    pub(crate) fn first(self) -> usize {
+        let (Self::One(first) | Self::Range(first, _)) = self;
+        first
+    }
 }

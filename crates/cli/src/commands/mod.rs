@@ -1,6 +1,10 @@
 //! The commands, one to a file.
 
+mod cluster;
+mod graphs;
 mod sdp;
+mod segment;
+mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -11,6 +15,13 @@ use crate::terminal;
 /// Finds cliques, bicliques and clusterings, and proves how good each answer is.
 #[derive(Parser)]
 #[command(name = "planted", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  planted generate clique --help
+  planted clique graph.clq --certificate proof.json
+  planted verify graph.clq proof.json
+  planted cluster table.csv -k 3 --output groups.csv
+
+Exit status: 0 an answer, 1 a rejected certificate, 2 bad input or usage, 3 a numerical failure.")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -18,6 +29,18 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the largest set of vertices that are all joined
+    Clique(graphs::Clique),
+    /// Find the complete bipartite subgraph with the most edges
+    Biclique(graphs::Biclique),
+    /// Find the k disjoint cliques that cover the most vertices
+    DisjointCliques(graphs::DisjointCliques),
+    /// Find the best k groups of points, or of the items of a similarity or distance matrix
+    Cluster(cluster::Cluster),
+    /// Divide an image into k segments
+    Segment(segment::Segment),
+    /// Check a certificate against its input, without trusting the solver
+    Verify(verify::Verify),
     Sdp(sdp::Sdp),
     /// Print a script that completes this program's arguments in a shell
     #[command(after_help = "Example:\n  source <(planted completions bash)")]
@@ -30,6 +53,12 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
+            Command::Clique(command) => command.run(),
+            Command::Biclique(command) => command.run(),
+            Command::DisjointCliques(command) => command.run(),
+            Command::Cluster(command) => command.run(),
+            Command::Segment(command) => command.run(),
+            Command::Verify(command) => command.run(),
             Command::Sdp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

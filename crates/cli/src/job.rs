@@ -1,0 +1,334 @@
+//! What every solving command does: check the outputs, read, solve, write, print.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use planted_model::{Dataset, Groups, Kind, Problem, ProblemError, Reading};
+use planted_solve::{Audit, Progress, Settings, SolveError};
+
+use crate::answer::{Answer, Judgement};
+use crate::options::{Options, Outputs};
+use crate::values::GroupCounts;
+use crate::{NumericalFailure, files, input, interrupt, plot, report, terminal, wording};
+
+/// What to do with the problem.
+pub(crate) enum Task {
+    Solve,
+    CleanUp,
+    Audit(Groups),
+}
+
+/// A command whose outputs are known to be writable and whose input is read.
+pub(crate) struct Job<'a> {
+    options: &'a Options,
+    started: Instant,
+    /// The values of k, if a range was given. Each then has output files of its own.
+    range: Option<RangeInclusive<usize>>,
+    pub(crate) dataset: Dataset,
+}
+
+impl<'a> Job<'a> {
+    /// Reads the first of `inputs`; the others are only kept from being overwritten.
+    pub(crate) fn start(
+        inputs: &[&Path],
+        reading: &Reading,
+        k: Option<GroupCounts>,
+        options: &'a Options,
+    ) -> Result<Self> {
+        let started = Instant::now();
+        let range = match k {
+            Some(GroupCounts::Range(first, last)) => Some(first..=last),
+            _ => None,
+        };
+        check_outputs(inputs, &options.outputs, range.clone(), reading.kind)?;
+        if let Some(threads) = options.search.threads {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build_global()?;
+        }
+        let job = Self {
+            options,
+            started,
+            range,
+            dataset: input::read(inputs[0], reading)?,
+        };
+        job.note(&format!(
+            "read {} from {}",
+            input::describe(&job.dataset),
+            files::input_name(inputs[0])
+        ));
+        job.dataset.notes.iter().for_each(|note| job.note(note));
+        Ok(job)
+    }
+
+    pub(crate) fn note(&self, note: &str) {
+        if !self.options.outputs.quiet {
+            terminal::tell("note", note);
+        }
+    }
+
+    /// Carries out `task` on `problem(k)`, for this `k` or for each of the range.
+    pub(crate) fn finish(
+        self,
+        task: &Task,
+        k: usize,
+        problem: impl Fn(usize) -> Problem,
+    ) -> Result<()> {
+        let outputs = &self.options.outputs;
+        let counts = self.range.clone().unwrap_or(k..=k);
+        let path = |path: &Option<PathBuf>, k| {
+            path.as_deref()
+                .map(|path| for_k(path, self.range.as_ref().map(|_| k)))
+        };
+        let (largest, items) = (*counts.end(), self.dataset.names.count());
+        if largest > items && self.range.is_some() && !problem(k).counts() {
+            // Said now, before any time is spent on the start of the range.
+            return Err(ProblemError::GroupCount { k: largest, items }.into());
+        }
+        let mut answers = Vec::new();
+        for k in counts.clone() {
+            if let Some(path) = path(&outputs.export_sdpa, k) {
+                let program = planted_solve::export(self.dataset.data.view(), &problem(k))
+                    .map_err(classified)?;
+                files::write(&path, |out| planted_sdp::sdpa::write(&program, out))?;
+                continue;
+            }
+            // What one k leaves of its share goes to the later ones.
+            let time_left = self
+                .options
+                .search
+                .time_limit
+                .saturating_sub(self.started.elapsed());
+            let answer = self.solve(
+                task,
+                &problem(k),
+                time_left / (counts.end() - k + 1) as u32,
+                k,
+            )?;
+            let written = write_outputs(
+                &answer,
+                [&outputs.certificate, &outputs.output, &outputs.plot]
+                    .map(|output| path(output, k)),
+            );
+            answers.push(answer);
+            if let Err(error) = written {
+                // The answer took time to find, so it is shown even though a file failed.
+                self.print(&answers)?;
+                return Err(error);
+            }
+        }
+        self.print(&answers)
+    }
+
+    fn solve(
+        &self,
+        task: &Task,
+        problem: &Problem,
+        time_limit: Duration,
+        k: usize,
+    ) -> Result<Answer<'_>> {
+        let started = if self.range.is_some() {
+            Instant::now()
+        } else {
+            self.started
+        };
+        let line = terminal::progress_line(self.options.outputs.quiet);
+        let (shown, posed) = (line.clone(), problem.clone());
+        let prefix = if self.range.is_some() {
+            format!("k = {k}: ")
+        } else {
+            String::new()
+        };
+        let show = move |progress: &Progress| {
+            shown.set_message(prefix.clone() + &progress_words(&posed, progress))
+        };
+        let cancel = interrupt::cancel_flag();
+        let was_cancelled = cancel.load(Ordering::Relaxed);
+        let settings = Settings {
+            time_limit: Some(time_limit),
+            cancel: Some(Arc::clone(&cancel)),
+            progress: (!line.is_hidden()).then(|| Arc::new(show) as _),
+            ..self.options.search.settings()
+        };
+        let input = self.dataset.data.view();
+        let solved = match task {
+            Task::Solve => {
+                planted_solve::solve(input, problem, &settings).map(|solution| (solution, None))
+            }
+            Task::CleanUp => {
+                planted_solve::clean_up(input, problem, &settings).map(|solution| (solution, None))
+            }
+            Task::Audit(groups) => planted_solve::audit(input, problem, groups, &settings).map(
+                |Audit {
+                     value,
+                     gap,
+                     status,
+                     moved,
+                     solution,
+                 }| {
+                    (
+                        solution,
+                        Some(Judgement {
+                            value,
+                            gap,
+                            status,
+                            moved,
+                        }),
+                    )
+                },
+            ),
+        };
+        line.finish_and_clear();
+        let (solution, labels) = solved.map_err(classified)?;
+        if cancel.load(Ordering::Relaxed) && !was_cancelled {
+            self.note("interrupted; this is the best answer and bound so far");
+        }
+        Ok(Answer {
+            dataset: &self.dataset,
+            solution,
+            labels,
+            seconds: started.elapsed().as_micros() as f64 / 1e6,
+        })
+    }
+
+    fn print(&self, answers: &[Answer]) -> Result<()> {
+        let outputs = &self.options.outputs;
+        match (answers, &self.range) {
+            ([], _) => Ok(()),
+            _ if takes_standard_output(outputs) => {
+                for Answer { solution, .. } in answers {
+                    self.note(&wording::headline(
+                        &solution.problem,
+                        solution.status,
+                        solution.value,
+                    ));
+                }
+                Ok(())
+            }
+            ([answer], None) if outputs.json => terminal::print_json(&answer.json()),
+            _ if outputs.json => {
+                terminal::print_json(&answers.iter().map(Answer::json).collect::<Vec<_>>())
+            }
+            (_, Some(range)) => terminal::print(report::range(*range.start(), answers)),
+            ([answer, ..], None) => terminal::print(report::one(answer)),
+        }
+    }
+}
+
+fn progress_words(problem: &Problem, progress: &Progress) -> String {
+    let Some(value) = progress.value else {
+        return progress.stage.to_owned();
+    };
+    let (value, bound) = (
+        wording::value(problem, value),
+        wording::bound(problem, progress.bound),
+    );
+    format!(
+        "{}: value {value}, bound {bound}, gap {}",
+        progress.stage,
+        wording::gap(progress.gap)
+    )
+}
+
+fn classified(error: SolveError) -> anyhow::Error {
+    match error {
+        SolveError::Numerical(_) => NumericalFailure(error.to_string()).into(),
+        _ => error.into(),
+    }
+}
+
+fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
+    [
+        &outputs.certificate,
+        &outputs.output,
+        &outputs.plot,
+        &outputs.export_sdpa,
+    ]
+    .into_iter()
+    .filter_map(Option::as_deref)
+}
+
+fn takes_standard_output(outputs: &Outputs) -> bool {
+    paths(outputs).any(files::is_standard_stream)
+}
+
+/// `groups.csv` becomes `groups.k3.csv`.
+fn for_k(path: &Path, k: Option<usize>) -> PathBuf {
+    let Some(k) = k else { return path.to_owned() };
+    let numbered = path.with_extension(format!("k{k}"));
+    path.extension().map_or(numbered.clone(), |extension| {
+        numbered.with_added_extension(extension)
+    })
+}
+
+fn check_outputs(
+    inputs: &[&Path],
+    outputs: &Outputs,
+    range: Option<RangeInclusive<usize>>,
+    kind: Kind,
+) -> Result<()> {
+    ensure!(
+        !(takes_standard_output(outputs) && (outputs.json || range.is_some())),
+        "standard output cannot take a file as well as --json or a range of k"
+    );
+    let is_misnamed = |path: &Option<PathBuf>, extensions: &[&str]| {
+        let extension = path.as_deref().and_then(Path::extension);
+        extension.is_some_and(|found| {
+            extensions
+                .iter()
+                .any(|wrong| found.eq_ignore_ascii_case(wrong))
+        })
+    };
+    ensure!(
+        !is_misnamed(&outputs.plot, &["png", "jpg", "jpeg", "pdf", "eps"]),
+        "--plot draws SVG; name the file .svg"
+    );
+    if kind == Kind::Image {
+        ensure!(
+            !is_misnamed(&outputs.output, &["jpg", "jpeg", "svg", "csv"]),
+            "--output writes PNG; name the file .png"
+        );
+    } else {
+        ensure!(
+            !is_misnamed(&outputs.output, &["json", "xlsx", "svg", "png"]),
+            "--output writes CSV; name the file .csv, or see --json and --plot"
+        );
+    }
+    let counts = range.map_or(vec![None], |range| range.map(Some).collect());
+    let all: Vec<_> = counts
+        .into_iter()
+        .flat_map(|k| paths(outputs).map(move |path| for_k(path, k)))
+        .collect();
+    files::check(
+        inputs,
+        &all.iter()
+            .map(|path| Some(path.as_path()))
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn write_outputs(
+    answer: &Answer,
+    [certificate, output, picture]: [Option<PathBuf>; 3],
+) -> Result<()> {
+    let Answer {
+        dataset, solution, ..
+    } = answer;
+    if let Some(path) = certificate {
+        let certificate = solution.certificate(dataset.data.view(), Some(dataset.reading.clone()));
+        files::write(&path, |out| certificate.to_writer(out))?;
+    }
+    if let Some(path) = output {
+        files::write(&path, |out| answer.write(out))?;
+    }
+    if let Some(path) = picture {
+        let title = wording::headline(&solution.problem, solution.status, solution.value);
+        let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
+        files::write(&path, |out| out.write_all(svg.as_bytes()))?;
+    }
+    Ok(())
+}

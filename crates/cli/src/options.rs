@@ -1,0 +1,132 @@
+//! The options that every solving command has.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use planted_model::Objective;
+use planted_solve::{Method, Settings};
+
+use crate::values;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    pub(crate) outputs: Outputs,
+    #[command(flatten)]
+    pub(crate) search: Search,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Outputs {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write the proof, for `planted verify`
+    #[arg(long, short, value_name = "FILE")]
+    pub(crate) certificate: Option<PathBuf>,
+    /// Write the groups as CSV or, for an image, the segments as PNG
+    #[arg(long, short, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    /// Draw the answer as SVG
+    #[arg(long, value_name = "FILE")]
+    pub(crate) plot: Option<PathBuf>,
+    /// Write the semidefinite relaxation as an SDPA file, and do not solve
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "certificate", "output", "plot"])]
+    pub(crate) export_sdpa: Option<PathBuf>,
+    /// Show no progress and no notes
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub(crate) struct Search {
+    /// Stop after this long with the best answer and bound
+    #[arg(long, value_name = "SECONDS", default_value = "60", allow_negative_numbers = true, value_parser = values::seconds)]
+    pub(crate) time_limit: Duration,
+    /// The relative gap up to which a real objective counts as optimal
+    #[arg(long, value_name = "G", default_value = "1e-4", allow_negative_numbers = true, value_parser = values::gap)]
+    gap: f64,
+    /// Seeds the guesses
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = values::threads)]
+    pub(crate) threads: Option<usize>,
+    /// Run one relaxation or baseline alone, from a cold start
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    method: MethodName,
+    /// The size of the clique that a baseline looks for
+    #[arg(long, value_name = "N", value_parser = values::count)]
+    size: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodName {
+    /// Guess, certify, relax and branch, each only while a gap is left
+    Auto,
+    /// The nuclear-norm relaxation of a clique or a biclique
+    NuclearNorm,
+    /// The semidefinite relaxation, by the first-order solver
+    FirstOrder,
+    /// The semidefinite relaxation, by the interior-point solver
+    InteriorPoint,
+    /// Clique baseline: the vertices of highest degree (Kučera)
+    TopDegrees,
+    /// Clique baseline: the second eigenvector (Algorithm 4.1.1 of the thesis)
+    Spectral,
+    /// Clique baseline: one Lovász bound for each vertex (Algorithm 4.1.2)
+    BasicFind,
+    /// Clique baseline: the vertices that carry that bound's solution (Algorithm 4.1.3)
+    ImprovedFind,
+    /// Clustering baseline: the spectral method of Shi and Malik
+    ShiMalik,
+}
+
+impl Search {
+    /// The settings, but for those that depend on the moment.
+    pub(crate) fn settings(&self) -> Settings {
+        let method = match self.method {
+            MethodName::Auto => Method::Auto,
+            MethodName::NuclearNorm => Method::NuclearNorm,
+            MethodName::FirstOrder => Method::FirstOrder,
+            MethodName::InteriorPoint => Method::InteriorPoint,
+            MethodName::TopDegrees => Method::TopDegrees,
+            MethodName::Spectral => Method::Spectral,
+            MethodName::BasicFind => Method::BasicFind,
+            MethodName::ImprovedFind => Method::ImprovedFind,
+            MethodName::ShiMalik => Method::ShiMalik,
+        };
+        Settings {
+            gap: self.gap,
+            seed: self.seed,
+            method,
+            size: self.size,
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ObjectiveName {
+    /// Minimise the sum of squared distances to the groups' means
+    #[value(alias = "k-means")]
+    Kmeans,
+    /// Maximise the sum of each group's similarities over its size; outliers are left out
+    MeanWeight,
+    /// Minimise the sum of the shares of each group's similarity that leave it
+    #[value(aliases = ["normalised-cut", "ncut"])]
+    NormalizedCut,
+}
+
+impl From<ObjectiveName> for Objective {
+    fn from(name: ObjectiveName) -> Self {
+        match name {
+            ObjectiveName::Kmeans => Self::KMeans,
+            ObjectiveName::MeanWeight => Self::MeanWeight,
+            ObjectiveName::NormalizedCut => Self::NormalizedCut,
+        }
+    }
+}

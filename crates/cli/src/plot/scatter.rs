@@ -1,0 +1,174 @@
+//! Points by group: on their own axes, or on the first two principal components.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use ndarray::{Array2, ArrayView1, Axis};
+use planted_linalg::Svd;
+use planted_model::{Dataset, Distances, Input, Problem};
+use plotters::prelude::*;
+
+use super::{Canvas, FONT, colour, label, thinned};
+use crate::answer::left_out;
+
+/// More points than this would only hide each other.
+const MOST_SHOWN: usize = 4000;
+const MOST_IN_LEGEND: usize = 12;
+
+pub(super) fn draw(
+    canvas: &Canvas,
+    dataset: &Dataset,
+    problem: &Problem,
+    groups: &[Vec<usize>],
+) -> Result<()> {
+    let total = dataset.names.count();
+    let others = left_out(groups, total);
+    let parts = groups
+        .iter()
+        .enumerate()
+        .map(|(index, group)| (group, Some(index)))
+        .chain([(&others, None)]);
+    let parts: Vec<_> = parts
+        .filter(|(items, _)| !items.is_empty())
+        .map(|(items, group)| (thinned(items, total, MOST_SHOWN), items.len(), group))
+        .collect();
+    let shown: Vec<_> = parts
+        .iter()
+        .flat_map(|(items, ..)| items.iter().copied())
+        .collect();
+    let (places, [across, up]) = project(dataset, problem, &shown)?;
+
+    let mut chart = ChartBuilder::on(canvas)
+        .margin(12)
+        .x_label_area_size(48)
+        .y_label_area_size(72)
+        .build_cartesian_2d(padded(places.column(0)), padded(places.column(1)))?;
+    let sampled = if shown.len() < total {
+        format!("; {} of {total} points shown", shown.len())
+    } else {
+        String::new()
+    };
+    let tick = |value: &f64| crate::wording::real(*value);
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(BLACK.mix(0.08))
+        .label_style((FONT, 15))
+        .x_labels(8)
+        .x_label_formatter(&tick)
+        .y_label_formatter(&tick)
+        .x_desc(across + &sampled)
+        .y_desc(up)
+        .draw()?;
+    let radius = if shown.len() > 600 { 2 } else { 4 };
+    let mut places = places.rows().into_iter().map(|place| (place[0], place[1]));
+    for (items, size, group) in &parts {
+        let style = if group.is_some() {
+            colour(*group).mix(0.85).filled()
+        } else {
+            colour(None).stroke_width(1)
+        };
+        let series = chart.draw_series(
+            places
+                .by_ref()
+                .take(items.len())
+                .map(|place| Circle::new(place, radius, style)),
+        )?;
+        let name = group.map_or("unassigned".to_owned(), |group| {
+            format!("group {}", group + 1)
+        });
+        series
+            .label(format!("{name} ({size})"))
+            .legend(move |(x, y)| Circle::new((x + 10, y), 4, style));
+    }
+    if parts.len() <= MOST_IN_LEGEND {
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperRight)
+            .label_font((FONT, 15))
+            .background_style(WHITE.mix(0.7))
+            .border_style(BLACK.mix(0.3))
+            .draw()?;
+    }
+    Ok(())
+}
+
+/// Two coordinates for each of `shown`, and what to call the two axes.
+fn project(
+    dataset: &Dataset,
+    problem: &Problem,
+    shown: &[usize],
+) -> Result<(Array2<f64>, [String; 2])> {
+    let input = dataset.data.view();
+    let name = |axis| {
+        dataset
+            .column_names
+            .as_ref()
+            .map_or_else(String::new, |names| label(&names.get(axis)))
+    };
+    match input {
+        Input::Points(points) if points.ncols() == 1 => {
+            let place = |(index, axis): (usize, usize)| {
+                if axis == 0 {
+                    points[[shown[index], 0]]
+                } else {
+                    (shown[index] + 1) as f64
+                }
+            };
+            Ok((
+                Array2::from_shape_fn((shown.len(), 2), place),
+                [name(0), "row".to_owned()],
+            ))
+        }
+        Input::Points(points) if points.ncols() == 2 => {
+            Ok((points.select(Axis(0), shown), [name(0), name(1)]))
+        }
+        _ => {
+            let standardize = matches!(
+                problem,
+                Problem::Cluster {
+                    standardize: true,
+                    ..
+                }
+            );
+            principal_components(Distances::new(input, standardize)?.centred(shown))
+        }
+    }
+}
+
+fn principal_components(centred: Array2<f64>) -> Result<(Array2<f64>, [String; 2])> {
+    let mut svd = Svd::default();
+    let singular = svd.decompose(centred.view())?;
+    let value = |axis: usize| singular.values.get(axis).copied().unwrap_or(0.0);
+    let place = |(index, axis): (usize, usize)| {
+        singular
+            .left
+            .get([axis, index])
+            .map_or(0.0, |entry| entry * value(axis))
+    };
+    let variance: f64 = singular.values.iter().map(|value| value * value).sum();
+    let name = |axis: usize| {
+        let percentage = 100.0 * value(axis).powi(2) / variance.max(f64::MIN_POSITIVE);
+        format!(
+            "principal component {} ({percentage:.0}% of the variance)",
+            axis + 1
+        )
+    };
+    Ok((
+        Array2::from_shape_fn((centred.nrows(), 2), place),
+        [name(0), name(1)],
+    ))
+}
+
+/// A range that holds `values` with a margin, and is never empty.
+fn padded(values: ArrayView1<f64>) -> Range<f64> {
+    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), &value| {
+        (low.min(value), high.max(value))
+    });
+    let margin = if low < high {
+        (0.05 * (high - low)).max(1e-12 * high.abs())
+    } else {
+        1.0 + 0.05 * high.abs()
+    };
+    low - margin..high + margin
+}
