@@ -1,5 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`.
 
+mod bench;
+mod compare;
 mod process;
 mod product;
 mod reference;
@@ -9,12 +11,21 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Sweeps, races and other chores")]
 enum Task {
+    /// Run the Criterion suites, or compare them with another revision's
+    Bench(bench::Options),
+    /// Race against Cliquer, CSDP, SDPA and SCS, and update docs/performance.md
+    Compare(compare::Options),
+    #[command(subcommand, hide = true)]
+    Probe(compare::probe::Probe),
     /// Check the product against the values.tsv files of a data folder
     Reference(reference::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::Compare(options) => compare::run(&options),
+        Task::Probe(probe) => compare::probe::run(&probe),
         Task::Reference(options) => reference::run(&options),
     }
 }

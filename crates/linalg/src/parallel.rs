@@ -7,6 +7,7 @@
 
 use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_SIDE, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
+use rayon::prelude::*;
 
 use crate::LinalgError;
 use crate::layout::{LOWER, int, row_stride};
@@ -30,7 +31,6 @@ fn in_shares(
     work: usize,
     task: impl Fn(usize, ArrayViewMut2<f64>) + Sync,
 ) {
-    use rayon::prelude::*;
     let length = matrix.len_of(axis);
     if work < TASK {
         return task(0, matrix);
@@ -189,33 +189,24 @@ fn multiply_from_left(
     });
 }
 
-/// Factors the top left part with `factor`, and leaves its Schur complement in the bottom right
-/// part, which is returned with its offset.
-fn eliminate<'a>(
-    a: ArrayViewMut2<'a, f64>,
-    factor: impl FnOnce(ArrayViewMut2<f64>) -> Result<(), usize>,
-) -> Result<(usize, ArrayViewMut2<'a, f64>), usize> {
+/// The recursion of both factorisations. `leaf` gets a diagonal block and its offset, and may fail
+/// with the row of a pivot.
+fn factor_with(
+    a: ArrayViewMut2<f64>,
+    offset: usize,
+    leaf: &mut impl FnMut(ArrayViewMut2<f64>, usize) -> Result<(), usize>,
+) -> Result<(), usize> {
+    if a.nrows() <= LEAF {
+        return leaf(a, offset);
+    }
     let [mut first, mut below, mut last] = lower_parts(a);
-    factor(first.view_mut())?;
+    factor_with(first.view_mut(), offset, leaf)?;
     let work = below.len() * first.nrows() / 2;
     in_shares(below.view_mut(), Axis(0), work, |_, share| {
         divide_by_transposed(first.view(), share)
     });
     add_syrk(-1.0, below.view(), last.view_mut());
-    Ok((first.nrows(), last))
-}
-
-/// The recursion of both factorisations; `leaf` gets a diagonal block and its offset.
-fn factor_with(
-    a: ArrayViewMut2<f64>,
-    offset: usize,
-    leaf: &mut dyn FnMut(ArrayViewMut2<f64>, usize) -> Result<(), usize>,
-) -> Result<(), usize> {
-    if a.nrows() <= LEAF {
-        return leaf(a, offset);
-    }
-    let (done, rest) = eliminate(a, |first| factor_with(first, offset, leaf))?;
-    factor_with(rest, offset + done, leaf)
+    factor_with(last, offset + first.nrows(), leaf)
 }
 
 /// Overwrites the lower triangle of A with L, where A = LLᵀ. The rest is neither read nor written.

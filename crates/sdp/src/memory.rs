@@ -2,8 +2,8 @@
 
 use crate::SolveError;
 
-/// X, its best value, its step, its factor, Z's factor, Z⁻¹ and a product.
-const MATRICES_PER_BLOCK: u64 = 7;
+/// X, its best value, its step, its factor, Z's factor, Z⁻¹ and two products.
+const MATRICES_PER_BLOCK: u64 = 8;
 
 /// The bytes of `copies` dense matrices of each order.
 pub(crate) fn dense_bytes(copies: u64, orders: impl IntoIterator<Item = usize>) -> u64 {

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::table::Row;
 use crate::product::{Answer, SdpAnswer, Verdict, accurate};
 
-pub(super) fn sdp(row: &Row, answer: &SdpAnswer) -> Result<()> {
+pub(crate) fn sdp(row: &Row, answer: &SdpAnswer) -> Result<()> {
     let status = answer.status.as_str();
     if row.value.ends_with("infeasible") {
         ensure!(
@@ -69,7 +69,7 @@ pub(super) fn sum_of_squares(row: &Row, answer: &Answer) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn certificate(answer: &Answer, verdict: &Verdict) -> Result<()> {
+pub(crate) fn certificate(answer: &Answer, verdict: &Verdict) -> Result<()> {
     let same = |a: f64, b: f64| (a - b).abs() <= 1e-8 * a.abs();
     ensure!(verdict.valid, "the certificate is rejected");
     ensure!(

@@ -1,6 +1,6 @@
 //! Checks the `planted` binary against published values, and verifies every certificate.
 
-mod judge;
+pub(crate) mod judge;
 pub(crate) mod table;
 
 use std::collections::BTreeMap;

@@ -75,8 +75,7 @@ impl Lines<'_> {
         let bytes = self.rest.as_bytes();
         let end = memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len());
         let mut start = 0;
-        for index in 0..=end {
-            let byte = if index < end { bytes[index] } else { b' ' };
+        for (index, &byte) in bytes[..end].iter().chain(b" ").enumerate() {
             let comment = matches!(byte, b'"' | b'*' | b'#' | b'%' | b'=');
             if comment || matches!(byte, 0..=b' ' | b',' | b';' | b'{' | b'}' | b'(' | b')') {
                 if start < index {

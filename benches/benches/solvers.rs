@@ -1,0 +1,93 @@
+//! The interior-point and first-order solvers, from a cold start, and the exact search.
+
+use criterion::Criterion;
+use planted_model::{Graph, Input, Objective, Problem};
+use planted_relax::{Form, Relaxed};
+use planted_sdp::{Program, Relation, Status};
+use planted_solve::{Method, Settings};
+use planted_synth::Noise;
+
+fn graph(order: usize, clique: usize, density: f64) -> Graph {
+    planted_synth::clique(order, clique, Noise::Random { density }, 1)
+        .unwrap()
+        .instance
+}
+
+fn form(graph: &Graph) -> Form {
+    Form::cliques(&graph.induced(&Vec::from_iter(0..graph.order())), 1)
+}
+
+/// A large sparse block with few constraints.
+fn max_cut(graph: &Graph) -> Program {
+    let mut program = Program::new();
+    let x = program.semidefinite(graph.order());
+    program.minimize(
+        (0..graph.order()).flat_map(|i| graph.neighbors(i).map(move |j| x.entry(i, j, 1.0))),
+    );
+    for i in 0..graph.order() {
+        program.constrain([x.entry(i, i, 1.0)], Relation::Equal, 1.0);
+    }
+    program
+}
+
+fn interior_point(criterion: &mut Criterion) {
+    let theta = planted_relax::lower(&planted_relax::theta(&form(&graph(80, 10, 0.75))));
+    for (name, program) in [
+        ("max_cut_300", max_cut(&graph(300, 3, 0.02))),
+        ("theta_80", theta),
+    ] {
+        criterion.bench_function(&format!("solvers/interior_point/{name}"), |bencher| {
+            bencher.iter(|| {
+                assert_eq!(
+                    planted_sdp::solve(&program, &Default::default())
+                        .unwrap()
+                        .status,
+                    Status::Optimal
+                )
+            });
+        });
+    }
+}
+
+fn first_order(criterion: &mut Criterion) {
+    let form = form(&graph(200, 30, 0.5));
+    criterion.bench_function("solvers/first_order/theta_200", |bencher| {
+        bencher.iter(|| {
+            assert!(Relaxed::new(&form, planted_relax::theta(&form)).solver.run(
+                1e-6,
+                10_000,
+                || false
+            ))
+        });
+    });
+    let points = planted_synth::blobs(&[40; 3], 4, 3.0, 1).unwrap().instance;
+    let problem = Problem::Cluster {
+        k: 3,
+        objective: Objective::KMeans,
+        standardize: false,
+        sigma: None,
+    };
+    let settings = Settings {
+        method: Method::FirstOrder,
+        ..Settings::default()
+    };
+    criterion.bench_function("solvers/first_order/kmeans_120", |bencher| {
+        bencher.iter(|| {
+            planted_solve::solve(Input::Points(points.view()), &problem, &settings).unwrap()
+        });
+    });
+}
+
+fn search(criterion: &mut Criterion) {
+    let graph = graph(200, 3, 0.7);
+    criterion.bench_function("solvers/search/random_200", |bencher| {
+        bencher.iter(|| planted_solve::clique(&graph, &Settings::default()).unwrap());
+    });
+}
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    interior_point(&mut criterion);
+    first_order(&mut criterion);
+    search(&mut criterion);
+}

@@ -1,0 +1,118 @@
+//! Races the product against its peers, and writes the results into `docs/performance.md`.
+
+mod dimacs;
+mod planted;
+mod plot;
+pub(crate) mod probe;
+mod race;
+mod report;
+mod scs;
+mod sdplib;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use self::race::{Race, Suite};
+use self::report::Results;
+use crate::product;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The suites to run [default: all]
+    suites: Vec<Suite>,
+    /// The folder of reference data, with sdplib/, cliques/ and points/
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Only rows whose name contains one of these; the other rows keep their results
+    #[arg(long, value_name = "TEXT", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Stop Cliquer or SCS once it has taken this many times what the target needs (or inf)
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.5)]
+    patience: f64,
+    /// A Python with the scs package
+    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    python: PathBuf,
+    /// The binary to race [default: a fresh release build]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Print the results, and leave the docs as they are
+    #[arg(long)]
+    dry_run: bool,
+}
+
+/// What the races of one run share.
+struct Track<'a> {
+    options: &'a Options,
+    binary: PathBuf,
+    scratch: tempfile::TempDir,
+}
+
+impl Track<'_> {
+    fn data(&self, inside: &str) -> Result<PathBuf> {
+        let data = self
+            .options
+            .data
+            .as_ref()
+            .with_context(|| format!("this race needs --data, for {inside}"))?;
+        Ok(data.join(inside))
+    }
+
+    fn planted(&self, subcommand: &str, input: &Path) -> std::process::Command {
+        let mut command = std::process::Command::new(&self.binary);
+        command.arg(subcommand).arg(input).arg("--json");
+        command
+    }
+
+    /// When to stop a peer that should be `target` times slower than our `seconds`.
+    fn cap(&self, target: f64, seconds: f64) -> f64 {
+        const LONGEST: f64 = 1e6;
+        (self.options.patience * target * seconds).clamp(2.0, LONGEST)
+    }
+}
+
+/// A row of a suite: its name, and how to run it.
+type Entry<'a> = (String, Box<dyn Fn(&str) -> Result<Race> + 'a>);
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let track = Track {
+        options,
+        binary: product::binary(options.binary.as_deref())?,
+        scratch: tempfile::tempdir()?,
+    };
+    let docs = product::root().join("docs");
+    let mut results = Results::load(&docs)?;
+    let (mut ran, mut failed) = (0, 0);
+    for suite in Suite::ALL
+        .into_iter()
+        .filter(|suite| options.suites.is_empty() || options.suites.contains(suite))
+    {
+        let entries = match suite {
+            Suite::Planted => planted::entries(&track),
+            Suite::Dimacs => dimacs::entries(&track)?,
+            Suite::Sdplib => sdplib::entries(&track)?,
+        };
+        let order: Vec<_> = entries.iter().map(|(name, _)| name.clone()).collect();
+        for (name, run) in entries {
+            if !(options.only.is_empty() || options.only.iter().any(|text| name.contains(text))) {
+                continue;
+            }
+            ran += 1;
+            let race = run(&name)
+                .inspect_err(|error| eprintln!("{name}: {error:#}"))
+                .ok();
+            match &race {
+                Some(race) => println!("{}", report::row(suite, race)),
+                None => failed += 1,
+            }
+            results.replace(suite, &name, race, &order);
+            if !options.dry_run {
+                results.save(&docs)?;
+            }
+        }
+        println!("{}", report::summary(suite, results.of(suite)));
+    }
+    ensure!(ran > 0, "no row was chosen");
+    ensure!(failed == 0, "{failed} races failed, and have no result now");
+    Ok(())
+}

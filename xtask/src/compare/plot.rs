@@ -1,0 +1,105 @@
+//! The ratios of all the suites as bars on a logarithmic axis.
+
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::race::{Race, Suite};
+use super::report::Results;
+
+const AHEAD: RGBColor = RGBColor(0, 114, 178);
+const BEHIND: RGBColor = RGBColor(213, 94, 0);
+const ROW_HEIGHT: u32 = 18;
+
+enum Line<'a> {
+    Heading(&'static str),
+    Bar(&'a Race),
+}
+
+fn heading(suite: Suite) -> &'static str {
+    match suite {
+        Suite::Planted => "Planted, against Cliquer or SCS",
+        Suite::Dimacs => "DIMACS, against Cliquer",
+        Suite::Sdplib => "SDPLIB, against CSDP and SDPA",
+    }
+}
+
+/// The text of the SVG file.
+pub(super) fn draw(results: &Results) -> Result<String> {
+    let mut lines = Vec::new();
+    for suite in Suite::ALL {
+        // A target under 1 marks a yardstick, such as a bare kernel, and not a rival.
+        let is_rival =
+            |race: &&Race| race.counts(suite) && race.target.is_none_or(|target| target >= 1.0);
+        let mut races: Vec<_> = results.of(suite).iter().filter(is_rival).collect();
+        races.sort_by(|a, b| b.ratio().total_cmp(&a.ratio()));
+        lines.extend((!races.is_empty()).then_some(Line::Heading(heading(suite))));
+        lines.extend(races.into_iter().map(Line::Bar));
+    }
+    let ratios = lines.iter().filter_map(|line| {
+        if let Line::Bar(race) = line {
+            Some(race.ratio())
+        } else {
+            None
+        }
+    });
+    let (low, high) = ratios.fold((1.0, 10.0), |(low, high), ratio| {
+        (ratio.min(low), ratio.max(high))
+    });
+    let (low, high, bottom) = (0.8 * low, 3.0 * high, -(lines.len() as f64));
+
+    let mut svg = String::new();
+    {
+        let area = SVGBackend::with_string(&mut svg, (760, ROW_HEIGHT * lines.len() as u32 + 80))
+            .into_drawing_area();
+        area.fill(&WHITE)?;
+        let mut chart = ChartBuilder::on(&area)
+            .margin(12)
+            .margin_left(240)
+            .x_label_area_size(44)
+            .build_cartesian_2d((low..high).log_scale(), bottom..1.0)?;
+        chart
+            .configure_mesh()
+            .disable_y_mesh()
+            .max_light_lines(0)
+            .x_labels(6)
+            .x_label_formatter(&|ratio| format!("{ratio}"))
+            .label_style(("sans-serif", 15))
+            .x_desc("the faster peer's time over ours (pale: a runner was stopped)")
+            .draw()?;
+        let canvas = chart.plotting_area();
+        let style = |weight, side| {
+            TextStyle::from(("sans-serif", 15).into_font().style(weight))
+                .pos(Pos::new(side, VPos::Center))
+        };
+        for (index, line) in lines.iter().enumerate() {
+            let y = -(index as f64);
+            let (name, weight) = match line {
+                Line::Heading(text) => (*text, FontStyle::Bold),
+                Line::Bar(race) => {
+                    let ratio = race.ratio();
+                    let strength = if race.ours.finished && race.fastest_peer().finished {
+                        1.0
+                    } else {
+                        0.45
+                    };
+                    let colour = if ratio >= 1.0 { AHEAD } else { BEHIND }.mix(strength);
+                    canvas.draw(&Rectangle::new(
+                        [(1.0, y + 0.36), (ratio, y - 0.36)],
+                        colour.filled(),
+                    ))?;
+                    canvas.draw(&Text::new(
+                        race.ratio_text(),
+                        (1.06 * ratio.max(1.0), y),
+                        style(FontStyle::Normal, HPos::Left),
+                    ))?;
+                    (race.name.as_str(), FontStyle::Normal)
+                }
+            };
+            let (left, middle) = chart.backend_coord(&(low, y));
+            area.draw_text(name, &style(weight, HPos::Right), (left - 6, middle))?;
+        }
+        area.present()?;
+    }
+    Ok(svg)
+}

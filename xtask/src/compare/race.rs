@@ -1,0 +1,166 @@
+//! The times of one race, and what they prove about the ratio.
+
+use std::process::Command;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::process::{Run, measure};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Suite {
+    /// Planted instances, against Cliquer, SCS and bare kernels
+    Planted,
+    /// The DIMACS graphs, against Cliquer
+    Dimacs,
+    /// SDPLIB, against CSDP and SDPA
+    Sdplib,
+}
+
+impl Suite {
+    pub(super) const ALL: [Self; 3] = [Self::Planted, Self::Dimacs, Self::Sdplib];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Planted => "planted",
+            Self::Dimacs => "dimacs",
+            Self::Sdplib => "sdplib",
+        }
+    }
+}
+
+/// One runner's result.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Time {
+    pub runner: String,
+    pub seconds: f64,
+    /// False if it was stopped, so that `seconds` is only a lower bound.
+    pub finished: bool,
+    pub megabytes: u64,
+    /// For an SDP, whether all six DIMACS errors were within 1e-7.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub accurate: bool,
+}
+
+impl Time {
+    pub(super) fn of(runner: &str, run: &Run) -> Self {
+        Self {
+            runner: runner.into(),
+            seconds: run.seconds,
+            finished: !run.timed_out,
+            megabytes: run.peak_bytes.div_ceil(1_000_000),
+            accurate: false,
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Race {
+    pub name: String,
+    pub ours: Time,
+    pub peers: Vec<Time>,
+    /// The least ratio that this row should show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<f64>,
+    /// What `planted verify` took on the answer's certificate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verify_seconds: Option<f64>,
+}
+
+/// Runs shorter than this mostly measure the start of a process.
+const MEASURABLE: f64 = 0.1;
+
+impl Race {
+    pub(super) fn fastest_peer(&self) -> &Time {
+        self.peers
+            .iter()
+            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+            .expect("a race has a peer")
+    }
+
+    /// The fastest peer's time over ours.
+    pub(super) fn ratio(&self) -> f64 {
+        self.fastest_peer().seconds / self.ours.seconds
+    }
+
+    /// Whether the row enters its suite's mean and the plot.
+    pub(super) fn counts(&self, suite: Suite) -> bool {
+        let peer = self.fastest_peer().seconds;
+        match suite {
+            Suite::Planted => true,
+            Suite::Dimacs => peer.max(self.ours.seconds) > MEASURABLE,
+            Suite::Sdplib => peer > MEASURABLE,
+        }
+    }
+
+    /// The ratio, as a bound if a runner was stopped.
+    pub(super) fn ratio_text(&self) -> String {
+        let relation = match (self.ours.finished, self.fastest_peer().finished) {
+            (true, true) => "",
+            (true, false) => "> ",
+            (false, true) => "< ",
+            (false, false) => return "unknown".into(),
+        };
+        format!("{relation}{}", figure(self.ratio()))
+    }
+}
+
+/// Three significant digits, without an exponent.
+pub(super) fn figure(value: f64) -> String {
+    format!(
+        "{value:.*}",
+        (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize
+    )
+}
+
+/// The fastest of up to five runs; no further run starts after a second in all.
+pub(super) fn fastest(command: &mut Command, cap: Option<f64>) -> Result<Run> {
+    let mut best = measure(command, cap)?;
+    let mut spent = best.seconds;
+    for _ in 1..5 {
+        if spent > 1.0 {
+            break;
+        }
+        let run = measure(command, cap)?;
+        spent += run.seconds;
+        if run.seconds < best.seconds {
+            best = run;
+        }
+    }
+    Ok(best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stopped_runner_gives_only_a_bound() {
+        let time = |seconds, finished| Time {
+            seconds,
+            finished,
+            ..Time::default()
+        };
+        let cases = [
+            (true, true, "4.00"),
+            (true, false, "> 4.00"),
+            (false, true, "< 4.00"),
+            (false, false, "unknown"),
+        ];
+        for (ours, peer, text) in cases {
+            let race = Race {
+                ours: time(0.5, ours),
+                peers: vec![time(9.0, true), time(2.0, peer)],
+                ..Race::default()
+            };
+            assert_eq!(race.ratio_text(), text);
+        }
+    }
+
+    #[test]
+    fn a_process_is_stopped_at_its_cap() {
+        let run = fastest(Command::new("sleep").arg("1000"), Some(0.05)).unwrap();
+        assert!(!Time::of("sleep", &run).finished);
+    }
+}
