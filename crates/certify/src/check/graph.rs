@@ -46,12 +46,12 @@ impl Subproblem for CliqueNode<'_> {
 
 impl<'a> CliqueNode<'a> {
     /// The whole problem of `k` cliques in `graph`. With fewer than `k` vertices, it is worth 0.
-    pub fn root(graph: &'a Graph, k: usize) -> Self {
+    pub fn root(graph: Cow<'a, Graph>, k: usize) -> Self {
         let order = if k <= graph.order() { graph.order() } else { 0 };
         Self {
             candidates: (0..order as u32).collect(),
             fresh: k.min(order),
-            graph: Arc::new(Cow::Borrowed(graph)),
+            graph: Arc::new(graph),
             begun: Vec::new(),
             taken: 0,
             weight: 1,
@@ -163,7 +163,7 @@ impl<'a> CliqueNode<'a> {
     fn relaxed(&self, candidates: Vec<u32>, fresh: usize, covered: usize) -> Self {
         Self {
             graph: Arc::clone(&self.graph),
-            candidates: if fresh > 0 { candidates } else { Vec::new() },
+            candidates,
             fresh,
             begun: Vec::new(),
             taken: self.taken + self.weight * covered,
@@ -177,8 +177,13 @@ impl<'a> CliqueNode<'a> {
         let floor = floor.min(self.candidates.len());
         let core = core(&self.graph, &self.candidates, floor);
         let others = self.count().saturating_sub(1);
+        let rest = if others > 0 {
+            self.candidates.clone()
+        } else {
+            Vec::new()
+        };
         vec![
-            self.relaxed(self.candidates.clone(), others, floor),
+            self.relaxed(rest, others, floor),
             self.relaxed(core, self.count(), 0),
         ]
     }

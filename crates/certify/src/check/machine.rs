@@ -1,5 +1,7 @@
 //! Runs a list of steps. Bounds here are on a score that is maximised.
 
+use std::borrow::Cow;
+
 use planted_model::Instance;
 
 use super::{BicliqueNode, CliqueNode, ClusterNode, Rejection, Step, outward, require};
@@ -30,7 +32,7 @@ pub(super) trait Subproblem: Sized {
 /// The bound on the score that `steps` prove for all of `instance`.
 pub(super) fn run(instance: &Instance, steps: &[Step]) -> Result<f64, Rejection> {
     match instance {
-        Instance::Cliques { graph, k } => run_on(CliqueNode::root(graph, *k), steps),
+        Instance::Cliques { graph, k } => run_on(CliqueNode::root(Cow::Borrowed(graph), *k), steps),
         Instance::Biclique { graph, min_sides } => {
             run_on(BicliqueNode::root(graph, *min_sides), steps)
         }
