@@ -45,7 +45,7 @@ pub(crate) fn follow_method(run: &mut Run) -> Result<(), SolveError> {
         (Method::Auto, Instance::Clustering(clustering)) => {
             drive(cluster::Clusters::new(clustering), run)
         }
-        (Method::Auto, _) => drive(graphs::Graphs, run),
+        (Method::Auto, _) => graphs::solve(run),
         (method, _) => alone::run(method, run)?,
     }
     Ok(())

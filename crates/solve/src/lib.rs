@@ -1,7 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod alone;
+mod biclique;
+mod bitset;
+mod clique;
 mod cluster;
+mod disjoint;
 mod driver;
 mod graphs;
 mod run;

@@ -1,0 +1,94 @@
+//! Branch and bound for bicliques, made of the checker's own steps.
+
+use planted_certify::Step;
+use planted_certify::check::{BicliqueNode, Degrees};
+
+use super::Best;
+
+/// Between two reductions, a node branches on one vertex in this many.
+const BATCH_ONE_IN: usize = 16;
+
+struct Node<'a> {
+    problem: BicliqueNode<'a>,
+    side: usize,
+    /// The vertices of `side` to branch on before the next reduction, the first one last.
+    batch: Vec<u32>,
+}
+
+pub(crate) struct Search<'a> {
+    pending: Vec<Node<'a>>,
+    minimum: [usize; 2],
+    spent: u64,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(problem: BicliqueNode<'a>, minimum: [usize; 2]) -> Self {
+        Self {
+            pending: vec![Node::unreduced(problem)],
+            minimum,
+            spent: 0,
+        }
+    }
+
+    /// The work done so far.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Takes the next step of the tree, if there is one.
+    pub(crate) fn advance(&mut self, best: &mut Best) -> Option<Step> {
+        let mut node = self.pending.pop()?;
+        if let Some(vertex) = node.batch.pop() {
+            let side = node.side;
+            let children = node.problem.branch(node.side, vertex);
+            let [with, without] = children.expect("a batch holds candidates");
+            node.problem = without;
+            self.pending.extend([node, Node::unreduced(with)]);
+            return Some([Step::Left, Step::Right][side](vertex));
+        }
+        let floor = best.edges();
+        let [left, right] = [0, 1].map(|side| node.problem.candidates(side).count());
+        self.spent += (500 + (left + right) * (20 + left.min(right).min(4096) / 32)) as u64;
+        if let Some(degrees) = node.problem.reduce(floor) {
+            self.offer_stars(&node.problem, &degrees, best);
+            node.choose_batch(&degrees);
+            self.pending.push(node);
+        }
+        Some(Step::Reduce(floor as u64))
+    }
+
+    /// Tries the taken vertices of one side with everything on the other.
+    fn offer_stars(&self, problem: &BicliqueNode, degrees: &Degrees, best: &mut Best) {
+        for side in 0..2 {
+            let mut shape = [0, 1].map(|s| problem.taken(s).len());
+            shape[side] += degrees[side].len();
+            let allowed = shape[0] >= self.minimum[0] && shape[1] >= self.minimum[1];
+            if allowed && shape[0] * shape[1] > best.edges() {
+                let mut sides = [0, 1].map(|s| problem.taken(s).to_vec());
+                sides[side].extend(problem.candidates(side));
+                best.offer(sides);
+            }
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    fn unreduced(problem: BicliqueNode<'a>) -> Self {
+        Self {
+            problem,
+            side: 0,
+            batch: Vec::new(),
+        }
+    }
+
+    /// Branches on the lowest degrees of the smaller side: taking one leaves little, and leaving
+    /// them out lets the next reduction bite.
+    fn choose_batch(&mut self, degrees: &Degrees) {
+        self.side = usize::from(degrees[1].len() < degrees[0].len());
+        let candidates = self.problem.candidates(self.side);
+        let mut ranked: Vec<_> = degrees[self.side].iter().zip(candidates).collect();
+        ranked.sort_unstable();
+        ranked.truncate(ranked.len().div_ceil(BATCH_ONE_IN));
+        self.batch = ranked.into_iter().rev().map(|(_, v)| v).collect();
+    }
+}
