@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -28,6 +28,7 @@ pub(crate) struct Job<'a> {
     started: Instant,
     /// The values of k, if a range was given. Each then has output files of its own.
     range: Option<RangeInclusive<usize>>,
+    cancel: Arc<AtomicBool>,
     pub(crate) dataset: Dataset,
 }
 
@@ -50,11 +51,13 @@ impl<'a> Job<'a> {
                 .num_threads(threads)
                 .build_global()?;
         }
+        let dataset = input::read(inputs[0], reading)?;
         let job = Self {
             options,
             started,
             range,
-            dataset: input::read(inputs[0], reading)?,
+            cancel: interrupt::cancel_flag(),
+            dataset,
         };
         job.note(&format!(
             "read {} from {}",
@@ -146,11 +149,10 @@ impl<'a> Job<'a> {
         let show = move |progress: &Progress| {
             shown.set_message(prefix.clone() + &progress_words(&posed, progress))
         };
-        let cancel = interrupt::cancel_flag();
-        let was_cancelled = cancel.load(Ordering::Relaxed);
+
         let settings = Settings {
             time_limit: Some(time_limit),
-            cancel: Some(Arc::clone(&cancel)),
+            cancel: Some(Arc::clone(&self.cancel)),
             progress: (!line.is_hidden()).then(|| Arc::new(show) as _),
             ..self.options.search.settings()
         };
@@ -184,9 +186,7 @@ impl<'a> Job<'a> {
         };
         line.finish_and_clear();
         let (solution, labels) = solved.map_err(classified)?;
-        if cancel.load(Ordering::Relaxed) && !was_cancelled {
-            self.note("interrupted; this is the best answer and bound so far");
-        }
+
         Ok(Answer {
             dataset: &self.dataset,
             solution,
@@ -196,6 +196,9 @@ impl<'a> Job<'a> {
     }
 
     fn print(&self, answers: &[Answer]) -> Result<()> {
+        if self.cancel.load(Ordering::Relaxed) && !answers.is_empty() {
+            self.note("interrupted; this is the best answer and bound so far");
+        }
         let outputs = &self.options.outputs;
         match (answers, &self.range) {
             ([], _) => Ok(()),

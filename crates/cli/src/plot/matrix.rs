@@ -100,13 +100,10 @@ pub(super) fn draw(
     canvas.draw_text(&caption, &anchored(HPos::Center), (width as i32 / 2, 12))?;
 
     let room = |side: &Side| if side.names.is_some() { NAME_ROOM } else { 0 };
-    let span = |pixels: u32, side: &Side, other: &Side| {
-        (pixels as i32 - 40 - room(other)) / side.shown.len().max(1) as i32
+    let span = |side: &Side, other: &Side| {
+        (width.min(height) as i32 - 36 - room(other)) / side.shown.len().max(1) as i32
     };
-    let (cell_width, cell_height) = (
-        span(width, columns, rows).max(1),
-        span(height, rows, columns).max(1),
-    );
+    let (cell_width, cell_height) = (span(columns, rows).max(1), span(rows, columns).max(1));
     let spare = width as i32 - room(rows) - cell_width * columns.shown.len() as i32;
     let (left, top) = (room(rows) + spare / 2, 32 + room(columns));
     let corner = |row: usize, column: usize| {

@@ -31,14 +31,6 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
             .unwrap_or(Names::Counted(count))
     };
     if context.reading.kind == Kind::Bipartite {
-        if row_names
-            .last()
-            .is_some_and(|name| name.eq_ignore_ascii_case("total"))
-        {
-            return Err(
-                malformed("the last row holds totals, not a vertex; remove it").at(row.line),
-            );
-        }
         return edges.finish_sides(
             named(Some(row_names), height),
             named(column_names, width),

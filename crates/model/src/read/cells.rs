@@ -82,7 +82,7 @@ pub(super) fn not_a_number(cell: &[u8]) -> String {
     if cell.is_empty() {
         return "is missing".to_owned();
     }
-    let advice = if resembles_number(cell) {
+    let advice = if resembles_number(cell) && fast_float2::parse::<f64, _>(cell).is_err() {
         "; write it plainly, like -1234.5, with one kind of decimal mark and no thousands separators or units"
     } else {
         ""
@@ -144,10 +144,16 @@ pub(super) fn wholes(line: &[u8]) -> Option<Vec<usize>> {
     words(line).map(whole).collect()
 }
 
-/// The one spelling of a name whose accents can be stored in two ways.
+/// The one spelling of a name whose accents or spaces can be stored in two ways.
 pub(super) fn composed(name: &[u8]) -> Cow<'_, [u8]> {
     match str::from_utf8(name) {
-        Ok(text) if !text.is_ascii() => text.nfc().collect::<String>().into_bytes().into(),
+        Ok(text) if !text.is_ascii() => {
+            let letters = text
+                .trim()
+                .nfc()
+                .map(|c| if c == '\u{a0}' { ' ' } else { c });
+            letters.collect::<String>().into_bytes().into()
+        }
         _ => name.into(),
     }
 }

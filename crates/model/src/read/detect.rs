@@ -207,5 +207,5 @@ fn is_weighted_list(rows: &Rows) -> bool {
         .filter(|row| rows.decimal.number(row.get(row.width() - 1)).is_some());
     let is_triple = |row: &Row| row.width() == 3 && is_id(row.get(0)) && is_id(row.get(1));
     // Three rows of three numbers are a matrix.
-    body.clone().count() != 3 && body.clone().all(is_triple)
+    ![0, 3].contains(&body.clone().count()) && body.clone().all(is_triple)
 }

@@ -4,7 +4,7 @@ use super::cells::Decimal;
 use super::edge_layout::{self, Declared, Layout};
 use super::edge_set::{EdgeSet, check_count};
 use super::error::{Result, ambiguous, malformed, shown, within};
-use super::ids::Ids;
+use super::ids::{Ids, as_number};
 use super::rows::{Row, Rows};
 use super::separator::BLANKS;
 use super::{Context, Dataset};
@@ -28,6 +28,14 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     if let Some([_, left, right]) = declared.sizes {
         reader.ids[0].declared = within(left, limits::VERTICES, "vertices")? as u32;
         reader.ids[1].declared = within(right, limits::VERTICES, "vertices")? as u32;
+    }
+    for (ids, column) in reader.ids.iter_mut().zip(layout.ends) {
+        ids.is_numeric = 2 * rows
+            .sample
+            .iter()
+            .filter_map(|row| as_number(row.get(column)))
+            .count()
+            > rows.sample.len();
     }
     reader.read_all(&mut rows, &layout)?;
     match declared.sizes {

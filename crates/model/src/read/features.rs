@@ -96,6 +96,9 @@ fn role(values: ArrayView2<f64>, index: usize, name: Option<&[u8]>) -> Option<&'
     if name.is_some_and(|name| ends_in(name, &CLASS_WORDS)) {
         return Some("a class");
     }
+    if name.is_some_and(|name| ends_in(name, &["date", "timestamp"])) {
+        return Some("a date");
+    }
     let (rows, distinct) = (column.len(), count_distinct(column));
     if rows < TELLING_ROWS || (index > 0 && index + 1 < values.ncols()) {
         return None;

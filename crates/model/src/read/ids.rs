@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Context;
-use super::cells::{Decimal, composed, text, whole};
+use super::cells::{Cell, Decimal, composed, text, whole};
 use super::error::{Result, malformed, shown, within};
 use crate::{Names, limits};
 
@@ -18,6 +20,8 @@ pub(super) struct Ids {
     pub(super) unjoined: FxHashSet<u32>,
     /// The file says that its vertices are 1 to this.
     pub(super) declared: u32,
+    /// Whether the first rows have numbers here, so that `NA` or `#REF!` is a gap and no name.
+    pub(super) is_numeric: bool,
 }
 
 impl Ids {
@@ -28,6 +32,12 @@ impl Ids {
         }
         if name.is_empty() {
             return Err(malformed("an edge needs two ends"));
+        }
+        if self.is_numeric && (name[0] == b'#' || Decimal::Point.cell(name) == Cell::Missing) {
+            return Err(malformed(format!(
+                "an edge needs two ends, but one is {}",
+                shown(name)
+            )));
         }
         let name = composed(name);
         if let Some(&code) = self.words.get(&*name) {
@@ -96,10 +106,11 @@ pub(super) fn as_number(name: &[u8]) -> Option<u32> {
     let number = match whole(name) {
         Some(_) if name.len() > 1 && name[0] == b'0' => return None,
         Some(number) => number,
-        None if name.first()?.is_ascii_digit() && name.contains(&b'.') => Decimal::Point
-            .number(name)
-            .filter(|number| number.fract() == 0.0)?
-            as usize,
+        None if name.first()?.is_ascii_digit() && name.iter().any(|byte| b".+".contains(byte)) => {
+            Decimal::Point
+                .number(name)
+                .filter(|number| number.fract() == 0.0)? as usize
+        }
         None => return None,
     };
     u32::try_from(number)
@@ -115,13 +126,19 @@ fn note_near_twins(numbers: &[u32], words: &[String], context: &mut Context) {
             shown(&words[0])
         ));
     }
+    let gist = |word: &str| {
+        word.trim_end_matches('.')
+            .nfkc()
+            .collect::<String>()
+            .to_lowercase()
+    };
     let mut seen = FxHashMap::default();
     let mut twins = words
         .iter()
-        .filter_map(|word| Some((seen.insert(word.to_lowercase(), word)?, word)));
+        .filter_map(|word| Some((seen.insert(gist(word), word)?, word)));
     if let Some((one, other)) = twins.next() {
         context.note(format!(
-            "{} and {} are two vertices: letter case counts",
+            "{} and {} are two vertices, since they are spelled differently",
             shown(one),
             shown(other)
         ));

@@ -24,6 +24,9 @@ const LABEL_NAMES: [&str; 8] = [
     "assignment",
 ];
 
+/// The header is among this many first rows.
+const HEADER_ROWS: usize = 5;
+
 /// A clustering as a file of labels gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Labels {
@@ -51,7 +54,12 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
     // The data's own table with a column of labels added need not start with names.
     let may_be_unnamed = rows.usual(Row::width) > 2
         && !(rows.is_text_column(0) && matches!(dataset.names, Names::Texts(_)));
-    let mut entries = if is_list(&rows, dataset.names.count()) {
+    let has_header = rows
+        .sample
+        .iter()
+        .take(HEADER_ROWS)
+        .any(|row| label_column(row).is_some());
+    let mut entries = if !has_header && is_list(&rows, dataset.names.count()) {
         list(&mut rows)?
     } else {
         table(&mut rows)?
@@ -60,7 +68,7 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
         dataset.names.count(),
         dataset.names.count() + dataset.reading.dropped_rows.len(),
     );
-    if let [first, others @ ..] = &entries[..] {
+    if let ([first, others @ ..], false) = (&entries[..], has_header) {
         let is_alone = others.iter().all(|entry| entry.label != first.label);
         let is_word = Decimal::Point.cell(&first.label) == Cell::Text;
         let is_pandas = first.label == b"0"
@@ -127,6 +135,14 @@ fn list(rows: &mut Rows) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+fn label_column(header: &Row) -> Option<usize> {
+    // In `Cluster 1`, the word is part of a label.
+    let is_wordy = header
+        .cells()
+        .all(|cell| Decimal::Point.number(cell).is_none());
+    (0..header.len()).rfind(|&column| is_wordy && is_one_of(header.get(column), &LABEL_NAMES))
+}
+
 fn table(rows: &mut Rows) -> Result<Vec<Entry>> {
     let width = rows.usual(Row::width).max(
         rows.sample
@@ -134,16 +150,11 @@ fn table(rows: &mut Rows) -> Result<Vec<Entry>> {
             .map_or(0, |row| row.width().min(2))
             .min(rows.usual(Row::len)),
     );
-    let label_column = |row: &Row| {
-        row.cells()
-            .collect::<Vec<_>>()
-            .iter()
-            .rposition(|cell| is_one_of(cell, &LABEL_NAMES))
-    };
+
     let header = rows
         .sample
         .iter()
-        .take(5)
+        .take(HEADER_ROWS)
         .enumerate()
         .find_map(|(index, row)| Some((index, label_column(row)?)));
     // `Cluster 1` in a file of one column is a label, not a name and a label.

@@ -76,7 +76,7 @@ impl Layout {
                 .front()
                 .is_some_and(|row| row.get(0) == header.get(0));
             if (header.width() + 1 == width
-                && (is_full || words.first() == Some(&0))
+                && (words.first() == Some(&0) || (is_full && words.is_empty()))
                 && !header.get(0).is_empty())
                 || (names_first_row && words.first() == Some(&0))
             {
@@ -110,6 +110,16 @@ impl Layout {
     /// Replaces `entries` by those of `row`, with NaN for the missing ones, and gives its name.
     pub(super) fn split(&self, row: &Row, entries: &mut Vec<f64>) -> Result<Option<String>> {
         entries.clear();
+        if self
+            .words
+            .first()
+            .is_some_and(|&column| is_one_of(row.get(column), &["total", "totals"]))
+        {
+            return Err(malformed(
+                "the row holds totals, which are no part of a matrix; remove it",
+            )
+            .at(row.line));
+        }
         for column in self.entry_columns(row.width()) {
             let cell = row.get(column);
             entries.push(match self.decimal.cell(cell) {

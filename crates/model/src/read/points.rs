@@ -45,7 +45,7 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
         mut columns,
         values,
         lines,
-        name_columns,
+        mut name_columns,
         ..
     } = table;
     if lines.is_empty() {
@@ -69,6 +69,8 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
         features::check(values.view(), &columns, header)?;
     }
     context.reading.columns = Some(columns::notation(&columns));
+    // Words name a row better than dates or numbers do.
+    name_columns.sort_by_key(|(_, names)| !names[0].contains(char::is_alphabetic));
     let names = name_columns
         .into_iter()
         .find_map(|(_, names)| Names::distinct(names));
@@ -109,7 +111,7 @@ impl<'a> Table<'a> {
         };
         let candidates = unused()
             .filter(|&column| layout.is_text[column])
-            .take(2)
+            .take(3)
             .chain(unused().find(is_id));
         let name_columns = candidates.map(|column| (column, Vec::new())).collect();
         Self {

@@ -247,6 +247,13 @@ fn finish(
         }
         (matrix[[i, j]], matrix[[j, i]]) = (value, value);
     }
+    let gaps: Vec<_> = (0..order).filter(|&i| matrix[[i, i]].is_nan()).collect();
+    if !is_listed && !is_distances && (1..order).contains(&gaps.len()) {
+        return Err(malformed(format!(
+            "{} is missing",
+            entry(&names, gaps[0], gaps[0])
+        )));
+    }
     settle_diagonal(&mut matrix, &names, largest, &mut context)?;
     context.finish(
         if is_distances {

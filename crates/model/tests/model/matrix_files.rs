@@ -6,6 +6,7 @@ pub(crate) const DISTANCES: &[&str] = &[
     "0,1,2,3\n1,0,4,5\n2,4,0,6.5\n3,5,6.5,0\n",
     "city,a,b,c,d\na,0,1,2,3\nb,1,0,4,5\nc,2,4,0,6.5\nd,3,5,6.5,0\n",
     "Road distances\n\n;d;c;b;a\na;3;2;1;0\nb;5;4;0;1\nc;6,5;0;4;2\nd;0;6,5;5;3\n",
+    "d,c,b,a,city\n3,2,1,0,a\n5,4,0,1,b\n6.5,0,4,2,c\n0,6.5,5,3,d\n",
     "a b c d\na 0 1 2 3\nb 1 0 4 5\nc 2 4 0 6.5\nd 3 5 6.5 0\n",
     "a,b,c,d\n0,1,2,3\n1,0,4,5\n2,4,0,6.5\n3,5,6.5,0\n",
     ",0,1,2,3\n0,0,1,2,3\n1,1,0,4,5\n2,2,4,0,6.5\n3,3,5,6.5,0\n",
@@ -75,6 +76,11 @@ fn faults_are_named() {
         (Kind::Similarity, "1,2,3\n2,x1,4\n3,4,5\n0,0,0\n", "line 2"),
         (Kind::Similarity, "a b 1\nb c 1\na b 2\n", "given twice"),
         (Kind::Distances, "1,0.5\n0.5,1\n", "--similarity"),
+        (
+            Kind::Similarity,
+            "1,2,3\n2,,4\n3,4,1\n",
+            "(`2`, `2`) is missing",
+        ),
         (Kind::Distances, "0,-1\n-1,0\n", "not negative"),
     ];
     for (kind, file, cause) in cases {
