@@ -2,6 +2,7 @@
 
 mod bench;
 mod compare;
+mod install;
 mod process;
 mod product;
 mod reference;
@@ -15,6 +16,8 @@ enum Task {
     Bench(bench::Options),
     /// Race against Cliquer, CSDP, SDPA and SCS, and update docs/performance.md
     Compare(compare::Options),
+    /// Install from git and from packages, and build each crate's README example
+    InstallCheck(install::Options),
     #[command(subcommand, hide = true)]
     Probe(compare::probe::Probe),
     /// Check the product against the values.tsv files of a data folder
@@ -25,6 +28,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Compare(options) => compare::run(&options),
+        Task::InstallCheck(options) => install::run(&options),
         Task::Probe(probe) => compare::probe::run(&probe),
         Task::Reference(options) => reference::run(&options),
     }

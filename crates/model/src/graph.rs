@@ -160,10 +160,28 @@ impl Graph {
 
     /// Whether `vertices` are distinct vertices of the graph, all joined to each other.
     pub fn is_clique(&self, vertices: &[usize]) -> bool {
-        vertices
-            .iter()
-            .enumerate()
-            .all(|(i, &v)| v < self.order() && vertices[..i].iter().all(|&u| self.has_edge(u, v)))
+        if vertices.iter().any(|&v| v >= self.order()) {
+            return false;
+        }
+        let Some(bits) = self
+            .as_bits()
+            .filter(|bits| vertices.len() > bits.words_per_row())
+        else {
+            let joined =
+                |(i, &v): (usize, &usize)| vertices[..i].iter().all(|&u| self.has_edge(u, v));
+            return vertices.iter().enumerate().all(joined);
+        };
+        let mut members = BitMatrix::new(1, self.order());
+        vertices.iter().for_each(|&v| members.set(0, v));
+        // A repeated vertex leaves too few others for any count to come out right.
+        vertices.iter().all(|&v| {
+            let shared = bits
+                .row(v)
+                .iter()
+                .zip(members.row(0))
+                .map(|(a, b)| (a & b).count_ones() as usize);
+            shared.sum::<usize>() + 1 == vertices.len()
+        })
     }
 }
 

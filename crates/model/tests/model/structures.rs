@@ -79,3 +79,18 @@ fn petgraph_nodes_keep_their_indices() {
     source.add_node(());
     assert_eq!(Graph::from(&source), Graph::from_edges(4, [(0, 2), (1, 2)]));
 }
+
+#[test]
+fn a_clique_has_distinct_vertices_that_are_all_joined() {
+    let kite = Graph::from_edges(4, [(0, 1), (0, 2), (1, 2), (2, 3)]);
+    assert!(
+        [&[][..], &[3], &[2, 0, 1]]
+            .iter()
+            .all(|set| kite.is_clique(set))
+    );
+    assert!(
+        ![&[4][..], &[0, 0], &[0, 1, 1], &[0, 1, 2, 3], &[1, 2, 9]]
+            .iter()
+            .any(|set| kite.is_clique(set))
+    );
+}
