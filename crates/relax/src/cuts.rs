@@ -6,6 +6,9 @@ use ndarray::{Array1, Array2};
 use planted_certify::check::{Cut, Form};
 use planted_sdp::first_order::Row;
 
+/// The most terms that a round of clique cuts adds, for each item.
+const CLIQUE_TERMS_PER_ITEM: usize = 200;
+
 /// The cut as an inequality on X.
 pub(crate) fn row(cut: &Cut, roots: &Array1<f64>, clique_limit: f64) -> Row {
     let mut terms = Vec::new();
@@ -105,5 +108,10 @@ fn cliques(form: &Form, y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
         items.sort_unstable();
         (needed - total > least).then(|| (needed - total, Cut::Clique(items.into())))
     };
-    (0..form.order()).filter_map(grow).collect()
+    // A cut has a term for each of its pairs, so a large k affords fewer of them.
+    let stride = (form.k() * (form.k() + 1) / 2).div_ceil(CLIQUE_TERMS_PER_ITEM);
+    (stride - 1..form.order())
+        .step_by(stride)
+        .filter_map(grow)
+        .collect()
 }

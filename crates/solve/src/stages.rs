@@ -49,6 +49,22 @@ pub(crate) fn closed_form(run: &mut Run, lens: &impl Lens, search: &Search) -> b
     run.prove(lens.steps(search.closed_form()), CLOSED_FORM)
 }
 
+/// Takes whatever bound the η and λ of `multipliers` give, for one eigendecomposition.
+pub(crate) fn complete(
+    run: &mut Run,
+    lens: &impl Lens,
+    multipliers: Spectral,
+    method: &'static str,
+) {
+    let _threads = blas_threads(lens.form().order());
+    let eigen = &mut planted_linalg::SymmetricEigen::default();
+    if let Some(multipliers) =
+        planted_certify::multipliers::complete(lens.form(), multipliers, eigen)
+    {
+        run.prove(lens.steps(multipliers), method);
+    }
+}
+
 /// Takes up to `steps` steps of the multiplier search, each an eigendecomposition and a Cholesky.
 /// Returns whether more of them could help.
 pub(crate) fn search(run: &mut Run, lens: &impl Lens, search: &mut Search, steps: usize) -> bool {

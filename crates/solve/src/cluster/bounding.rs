@@ -9,7 +9,7 @@ use planted_model::{Clustering, Groups};
 use planted_relax::{Relaxed, Seed, most_fractional_pair, relaxation, round};
 
 use super::guess::Guesser;
-use super::score_of;
+use super::{SLOW_ORDER, score_of};
 use crate::run::{Clock, Run};
 use crate::stages::{CONVERGED, FIRST_ORDER};
 
@@ -143,6 +143,12 @@ impl Bounder<'_> {
             else {
                 break;
             };
+            if self.clock.stopped()
+                && form.order() > SLOW_ORDER
+                && relaxed.solver.iterations() > ROUND
+            {
+                break;
+            }
             self.improve(
                 node,
                 round(&form, relaxed.solver.x()),

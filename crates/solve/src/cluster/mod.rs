@@ -28,6 +28,8 @@ use crate::stages::{self, Lens};
 
 /// The most points for which k-means is relaxed whole. Beyond it, parts give a better bound sooner.
 const MAX_WHOLE_POINTS: usize = 1200;
+/// From this many items on, an eigendecomposition is a noticeable part of a time limit.
+const SLOW_ORDER: usize = 1200;
 const SEARCH_STEPS: usize = 40;
 
 /// The way through for a clustering.
@@ -86,12 +88,17 @@ impl<'a> Clusters<'a> {
             return;
         };
         let lens = Polished { form, guesser };
-        if !stages::closed_form(run, &lens, &search)
-            && form.order() <= MAX_RELAXED_ORDER
-            && !self.is_split()
+        if stages::closed_form(run, &lens, &search)
+            || form.order() > MAX_RELAXED_ORDER
+            || self.is_split()
         {
-            stages::search(run, &lens, &mut search, SEARCH_STEPS);
+            return;
         }
+        // A long search may use up the time, and its proposals prove nothing until one passes.
+        if form.order() > SLOW_ORDER && run.is_open() {
+            stages::complete(run, &lens, search.closed_form(), stages::CLOSED_FORM);
+        }
+        stages::search(run, &lens, &mut search, SEARCH_STEPS);
     }
 }
 

@@ -1,8 +1,6 @@
 //! Shi and Malik's spectral clustering, as a baseline.
 
-use planted_certify::Step;
 use planted_certify::check::{Scores, Spectral};
-use planted_certify::multipliers::complete;
 use planted_linalg::SymmetricEigen;
 use planted_model::ndarray::{Array2, Axis};
 use planted_model::{Input, Instance, Objective, Problem};
@@ -11,7 +9,7 @@ use super::guess::Guesser;
 use crate::SolveError;
 use crate::alone::Whole;
 use crate::run::Run;
-use crate::stages::{Lens, blas_threads};
+use crate::stages::{self, Lens, blas_threads};
 
 const METHOD: &str = "Shi–Malik";
 
@@ -58,9 +56,7 @@ pub(crate) fn shi_malik(run: &mut Run) -> Result<(), SolveError> {
     {
         run.offer(Guesser::new(&embedded, None, run.clock).first(run.settings.seed));
     }
-    if let Some(multipliers) = complete(whole.form(), Spectral::default(), &mut eigen) {
-        run.prove(vec![Step::Spectral(multipliers.into())], METHOD);
-    }
+    stages::complete(run, &whole, Spectral::default(), METHOD);
     run.credit(METHOD);
     Ok(())
 }

@@ -8,6 +8,7 @@ use planted_model::ndarray::{Array2, Axis};
 use planted_model::{Clustering, Distances, Groups};
 use rayon::prelude::*;
 
+use super::MAX_WHOLE_POINTS;
 use super::bounding::{Bounder, Goal};
 use crate::run::Run;
 
@@ -26,7 +27,10 @@ pub(super) fn bound(clustering: &Clustering, run: &mut Run) {
         return;
     };
     let (n, k) = (clustering.items(), clustering.k());
-    let size = PART_SIZE.max(10 * k).min(2 * MAX_STORED / n).min(n / 2);
+    let size = (10 * k)
+        .clamp(PART_SIZE, MAX_WHOLE_POINTS)
+        .min(2 * MAX_STORED / n)
+        .min(n / 2);
     let parts = mix(points, run.groups(), n.div_ceil(size.max(2)));
     let (root, step) = (ClusterNode::root(clustering), Step::Split(parts.into()));
     let Ok(nodes) = root.children(&step) else {
