@@ -20,6 +20,6 @@ pub use eigen::{Spectrum, SymmetricEigen};
 pub use error::LinalgError;
 pub use ndarray;
 pub use partial::PartialEigen;
-pub use products::{gemm, mirror_lower, syrk};
+pub use products::{gemm, gemm_on_cores, mirror_lower, syrk};
 pub use svd::{Singular, Svd};
 pub use threads::BlasThreads;

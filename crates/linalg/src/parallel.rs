@@ -72,6 +72,13 @@ fn lower_parts(a: ArrayViewMut2<f64>) -> [ArrayViewMut2<f64>; 3] {
 pub fn gemm(alpha: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, beta: f64, c: ArrayViewMut2<f64>) {
     assert_eq!(a.nrows(), c.nrows());
     let work = c.len() * a.ncols();
+    // Every task packs the operand that is not divided, so that should be the small one.
+    if c.ncols() > 2 * c.nrows() {
+        return in_shares(c, Axis(1), work, |first, share| {
+            let columns = b.slice_axis(Axis(1), (first..first + share.ncols()).into());
+            crate::gemm(alpha, a, columns, beta, share);
+        });
+    }
     in_shares(c, Axis(0), work, |first, share| {
         let rows = a.slice_axis(Axis(0), (first..first + share.nrows()).into());
         crate::gemm(alpha, rows, b, beta, share);

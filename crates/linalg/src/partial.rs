@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
-use crate::{LinalgError, Spectrum, SymmetricEigen, gemm};
+use crate::{LinalgError, Spectrum, SymmetricEigen, gemm_on_cores as gemm};
 
 /// A search direction that keeps less than this share of its length is already in the basis.
 const DEPENDENT: f64 = 1e-6;

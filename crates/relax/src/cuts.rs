@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ndarray::{Array1, Array2};
 use planted_certify::check::{Cut, Form};
 use planted_sdp::first_order::Row;
+use rayon::prelude::*;
 
 /// The most terms that a round of clique cuts adds, for each item.
 const CLIQUE_TERMS_PER_ITEM: usize = 200;
@@ -46,6 +47,12 @@ pub(crate) fn separate(form: &Form, y: &Array2<f64>, present: &[Cut], limit: usi
     if !form.leaves_out() && form.order() > form.k() {
         found.extend(cliques(form, y, least));
     }
+    // A triangle is found from two sides at most, and may be present.
+    let enough = 2 * (limit + present.len());
+    if found.len() > enough {
+        found.select_nth_unstable_by(enough, |a, b| b.0.total_cmp(&a.0));
+        found.truncate(enough);
+    }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut seen: HashSet<Cut> = present.iter().cloned().collect();
     found
@@ -58,8 +65,8 @@ pub(crate) fn separate(form: &Form, y: &Array2<f64>, present: &[Cut], limit: usi
 
 /// For each i and j, their pair cut and their most broken triangle, which spreads cuts over Y.
 fn pairs_and_triangles(y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
-    let mut found = Vec::new();
-    for (i, apex) in y.rows().into_iter().enumerate() {
+    let at_apex = |i: usize| {
+        let (apex, mut found) = (y.row(i), Vec::new());
         let mut near = Vec::from_iter(
             (0..apex.len())
                 .filter(|&j| j != i && apex[j] > least)
@@ -88,8 +95,13 @@ fn pairs_and_triangles(y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
                 )
             }));
         }
-    }
-    found
+        found
+    };
+    (0..y.nrows())
+        .into_par_iter()
+        .with_min_len(100)
+        .flat_map_iter(at_apex)
+        .collect()
 }
 
 /// Grows k + 1 items from each one, always adding the item least tied to those chosen.

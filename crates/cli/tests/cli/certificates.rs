@@ -122,10 +122,10 @@ fn mutate(json: &mut Value, random: &mut ChaCha8Rng) {
             text.replace_range(place..=place, ["A", "/", "f", "8"].choose(random).unwrap());
         }
         Value::Number(number) if random.random() => {
-*json = match number.as_i64() {
-Some(whole) => json!(whole + random.random_range(-2..=2)),
-None => json!(number.as_f64().unwrap() * random.random_range(0.5..1.5)),
-};
+            *json = match number.as_i64() {
+                Some(whole) => json!(whole + random.random_range(-2..=2)),
+                None => json!(number.as_f64().unwrap() * random.random_range(0.5..1.5)),
+            };
         }
         _ => *json = extremes.choose(random).unwrap().clone(),
     }

@@ -1,7 +1,7 @@
 //! The projection onto the spectral set: keep the eigenvectors, and shift and clip the eigenvalues.
 
 use ndarray::{Array1, Array2, ArrayView2, Zip, s};
-use planted_linalg::{LinalgError, PartialEigen, Spectrum, SymmetricEigen, gemm};
+use planted_linalg::{LinalgError, PartialEigen, Spectrum, SymmetricEigen, gemm_on_cores};
 
 use super::Relaxation;
 
@@ -150,5 +150,5 @@ fn assemble(
             .push_row(unit.view())
             .expect("the vector has the matrix's order");
     }
-    gemm(1.0, factor.t(), factor.view(), 0.0, x.view_mut());
+    gemm_on_cores(1.0, factor.t(), factor.view(), 0.0, x.view_mut());
 }
