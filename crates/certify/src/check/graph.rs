@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use planted_model::Graph;
+use planted_model::{Graph, bits};
 
-use super::graph_tools::{colour_classes, core, subgraph};
+use super::graph_tools::{colour_classes, core, remove_strangers, subgraph};
 use super::machine::{Outcome, Subproblem};
 use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
 
@@ -200,18 +200,20 @@ impl<'a> CliqueNode<'a> {
 
     /// The `Take` step, for one clique. If no two of a vertex's non-neighbours are joined, the
     /// clique has at most one of them, and can trade it for the vertex.
-    fn take(mut self, vertices: &[u32]) -> Option<Self> {
-        for &vertex in vertices {
-            self.candidates.binary_search(&vertex).ok()?;
-            let joined = |u: u32, v: u32| self.graph.has_edge(u as usize, v as usize);
-            let (kept, others): (Vec<_>, Vec<_>) =
-                self.candidates.iter().partition(|&&u| joined(vertex, u));
-            if self.count() != 1 || others.iter().any(|&u| others.iter().any(|&v| joined(u, v))) {
+    fn take(self, vertices: &[u32]) -> Option<Self> {
+        let mut alive = vec![0_u64; self.graph.order().div_ceil(64)];
+        for &v in &self.candidates {
+            alive[v as usize / 64] |= 1 << (v % 64);
+        }
+        for v in vertices.iter().map(|&v| v as usize) {
+            let others = (v < self.graph.order()).then(|| remove_strangers(&self.graph, v, &mut alive))?;
+            let joined = |&u: &usize| others.iter().any(|&w| self.graph.has_edge(u, w));
+            if !others.contains(&v) || others.iter().any(joined) {
                 return None;
             }
-            self = self.relaxed(kept, 1, 1);
         }
-        Some(self)
+        let rest = bits::ones(&alive).map(|v| v as u32).collect();
+        (self.count() == 1).then(|| self.relaxed(rest, 1, vertices.len()))
     }
 
     /// The `Cover` step: the `vertices` count as covered, and outside them no clique is larger

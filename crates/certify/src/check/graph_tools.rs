@@ -1,6 +1,6 @@
 //! Cores, greedy colourings and subgraphs of a set of vertices, which is always listed ascending.
 
-use planted_model::{BitMatrix, Graph};
+use planted_model::{BitMatrix, Graph, bits};
 use rustc_hash::FxHashMap;
 
 /// The largest subset of `vertices` whose members all have at least `degree` neighbours in it.
@@ -104,6 +104,17 @@ pub fn subgraph(graph: &Graph, order: &[u32]) -> Graph {
         earlier_neighbours(graph, v).filter_map(move |u| Some((i, *renamed.get(&u)?)))
     });
     Graph::from_edges(order.len(), edges)
+}
+
+/// Moves the vertices that are not joined to `v` out of the set `alive`, and returns them.
+pub(super) fn remove_strangers(graph: &Graph, v: usize, alive: &mut [u64]) -> Vec<usize> {
+    let mut strangers = alive.to_vec();
+    match graph.as_bits() {
+        Some(adjacency) => std::iter::zip(&mut strangers, adjacency.row(v)).for_each(|(word, joined)| *word &= !joined),
+        None => graph.neighbors(v).for_each(|u| strangers[u / 64] &= !(1 << (u % 64))),
+    }
+    std::iter::zip(alive, &strangers).for_each(|(word, gone)| *word ^= gone);
+    bits::ones(&strangers).collect()
 }
 
 /// In smallest-last order these are few, even for a hub.

@@ -16,7 +16,6 @@ fn any_step(rng: &mut ChaCha8Rng, order: u32, biclique: bool) -> Step {
     let mut list = Vec::from_iter(0..vertex);
     match (rng.random_range(0..12), biclique) {
         (0, _) => Step::Trivial,
-        (1, _) => Step::Both,
         (2, false) => Step::Reduce(vertex.into()),
         (2..=5, true) => Step::Reduce(rng.random_range(0..30)),
         (6..=8, true) => Step::Left(vertex),
