@@ -96,10 +96,15 @@ impl<'a> CliqueNode<'a> {
         Ok(self.worth(covered as usize) as f64)
     }
 
-    /// The `Branch` step: `vertex` joins one of the begun cliques, or a fresh one, or none.
+    /// The `Branch` step: `vertex` joins one of the begun cliques, or a fresh one, or none. A lone
+    /// clique stays fresh, since the candidates shrink to those that it can take.
     pub fn branch(mut self, vertex: u32) -> Option<Vec<Self>> {
         self.candidates
             .remove(self.candidates.binary_search(&vertex).ok()?);
+        if self.fresh == 1 && self.begun.is_empty() {
+            let with = self.relaxed(self.joined(vertex, &self.candidates), 1, 1);
+            return Some(vec![with, self]);
+        }
         let mut admitting = Vec::new();
         for (clique, list) in self.begun.iter_mut().enumerate() {
             if let Ok(place) = list.binary_search(&vertex) {
@@ -131,22 +136,20 @@ impl<'a> CliqueNode<'a> {
                 .collect();
         };
         // Writing every vertex and advancing past the joined ones leaves no jump to mispredict.
-        let (mut joined, mut count) = (vec![0; list.len()], 0);
+        let (mut joined, mut count) = (list.to_vec(), 0);
+        let row = adjacency.row(vertex as usize);
         for &u in list {
             joined[count] = u;
-            count += usize::from(adjacency.get(vertex as usize, u as usize));
+            count += (row[u as usize / 64] >> (u % 64) & 1) as usize;
         }
         joined.truncate(count);
         joined
     }
 
-    /// The child that has covered one more vertex. A lone clique is as good as a fresh one.
-    fn with_one_more(&self, mut fresh: usize, mut begun: Vec<Vec<u32>>) -> Self {
+    /// The child that has covered one more vertex.
+    fn with_one_more(&self, fresh: usize, begun: Vec<Vec<u32>>) -> Self {
         let candidates = if fresh > 0 {
             self.candidates.clone()
-        } else if begun.len() == 1 {
-            fresh = 1;
-            begun.remove(0)
         } else {
             let mut union = begun.concat();
             union.sort();
@@ -206,7 +209,8 @@ impl<'a> CliqueNode<'a> {
             alive[v as usize / 64] |= 1 << (v % 64);
         }
         for v in vertices.iter().map(|&v| v as usize) {
-            let others = (v < self.graph.order()).then(|| remove_strangers(&self.graph, v, &mut alive))?;
+            let others =
+                (v < self.graph.order()).then(|| remove_strangers(&self.graph, v, &mut alive))?;
             let joined = |&u: &usize| others.iter().any(|&w| self.graph.has_edge(u, w));
             if !others.contains(&v) || others.iter().any(joined) {
                 return None;

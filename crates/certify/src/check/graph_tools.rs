@@ -37,36 +37,46 @@ pub fn core(graph: &Graph, vertices: &[u32], degree: usize) -> Vec<u32> {
 
 /// Gives each of `vertices` in turn the first colour that no neighbour has, and visits the classes.
 pub fn colour_classes(graph: &Graph, vertices: &[u32], visit: impl FnMut(&[u32])) {
-    match graph.as_bits() {
-        Some(adjacency) => fill_class_by_class(adjacency, vertices, visit),
-        None => colour_vertex_by_vertex(graph, vertices, visit),
+    let Some(adjacency) = graph.as_bits() else {
+        return colour_vertex_by_vertex(graph, vertices, visit);
+    };
+    // Trees spend their time here, and short sets of a known length stay in registers.
+    match adjacency.words_per_row() {
+        1 => fill_class_by_class([0; 1], adjacency, vertices, visit),
+        2 => fill_class_by_class([0; 2], adjacency, vertices, visit),
+        3 => fill_class_by_class([0; 3], adjacency, vertices, visit),
+        4 => fill_class_by_class([0; 4], adjacency, vertices, visit),
+        words => fill_class_by_class(vec![0; words], adjacency, vertices, visit),
     }
 }
 
-fn fill_class_by_class(adjacency: &BitMatrix, vertices: &[u32], mut visit: impl FnMut(&[u32])) {
-    let words = vertices.last().map_or(0, |&last| last as usize / 64 + 1);
-    let mut sets = vec![0u64; 2 * words];
-    let (uncoloured, fitting) = sets.split_at_mut(words);
+fn fill_class_by_class<Set: AsMut<[u64]> + Clone>(
+    mut uncoloured: Set,
+    adjacency: &BitMatrix,
+    vertices: &[u32],
+    mut visit: impl FnMut(&[u32]),
+) {
+    let mut fitting = uncoloured.clone();
+    let (uncoloured, fitting) = (uncoloured.as_mut(), fitting.as_mut());
     for &v in vertices {
         uncoloured[v as usize / 64] |= 1 << (v % 64);
     }
-    let mut class = Vec::with_capacity(vertices.len());
-    while uncoloured.iter().any(|&word| word != 0) {
+    let (mut class, mut left) = (Vec::with_capacity(vertices.len()), vertices.len());
+    while left > 0 {
         class.clear();
         fitting.copy_from_slice(uncoloured);
-        for word in 0..words {
+        for word in 0..fitting.len() {
             let mut rest = fitting[word];
             while rest != 0 {
-                let bit = rest.trailing_zeros();
-                let v = word * 64 + bit as usize;
+                let v = word * 64 + rest.trailing_zeros() as usize;
+                let row = &adjacency.row(v)[..fitting.len()];
                 class.push(v as u32);
-                uncoloured[word] ^= 1 << bit;
-                let row = adjacency.row(v);
+                uncoloured[word] ^= 1 << (v % 64);
                 rest &= (rest - 1) & !row[word];
-                let later = fitting[word + 1..].iter_mut().zip(&row[word + 1..]);
-                later.for_each(|(fits, joined)| *fits &= !joined);
+                (word + 1..row.len()).for_each(|later| fitting[later] &= !row[later]);
             }
         }
+        left -= class.len();
         visit(&class);
     }
 }
@@ -110,8 +120,11 @@ pub fn subgraph(graph: &Graph, order: &[u32]) -> Graph {
 pub(super) fn remove_strangers(graph: &Graph, v: usize, alive: &mut [u64]) -> Vec<usize> {
     let mut strangers = alive.to_vec();
     match graph.as_bits() {
-        Some(adjacency) => std::iter::zip(&mut strangers, adjacency.row(v)).for_each(|(word, joined)| *word &= !joined),
-        None => graph.neighbors(v).for_each(|u| strangers[u / 64] &= !(1 << (u % 64))),
+        Some(adjacency) => std::iter::zip(&mut strangers, adjacency.row(v))
+            .for_each(|(word, joined)| *word &= !joined),
+        None => graph
+            .neighbors(v)
+            .for_each(|u| strangers[u / 64] &= !(1 << (u % 64))),
     }
     std::iter::zip(alive, &strangers).for_each(|(word, gone)| *word ^= gone);
     bits::ones(&strangers).collect()

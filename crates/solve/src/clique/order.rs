@@ -4,9 +4,12 @@ use planted_model::{BitMatrix, Graph, bits};
 
 use crate::bitset::{accelerated, common, remove, set_of};
 
+/// A degree and a vertex must fit in sixteen bits each.
+const MAX_SCANNED: usize = 0xffff;
+
 /// `vertices` in smallest-last order. Each has at most the degeneracy's worth of earlier neighbours.
 pub(crate) fn smallest_last(graph: &Graph, vertices: &[u32]) -> Vec<u32> {
-    let mut removed = match graph.as_bits() {
+    let mut removed = match graph.as_bits().filter(|_| graph.order() <= MAX_SCANNED) {
         Some(adjacency) => accelerated(
             #[inline(always)]
             || peel_by_scanning(adjacency, vertices),
@@ -23,23 +26,20 @@ fn peel_by_scanning(adjacency: &BitMatrix, vertices: &[u32]) -> Vec<u32> {
     let members = vertices.iter().map(|&v| v as usize);
     let mut alive = set_of(adjacency.words_per_row(), members.clone());
     // The degree above the reversed number, so that one vector minimum finds the vertex.
-    let shift = usize::BITS - adjacency.rows().leading_zeros();
-    let mut keys = vec![u64::MAX >> 1; adjacency.rows()];
+    let mut keys = vec![u32::MAX; adjacency.rows()];
     for v in members {
-        keys[v] = (common(adjacency.row(v), &alive) << shift | (adjacency.rows() - v)) as u64;
+        keys[v] = (common(adjacency.row(v), &alive) << 16 | (MAX_SCANNED - v)) as u32;
     }
     let mut removed = Vec::with_capacity(vertices.len());
     for _ in vertices {
-        let least = keys
-            .iter()
-            .fold(i64::MAX, |least, &key| least.min(key as i64));
-        let v = adjacency.rows() - (least as usize & ((1 << shift) - 1));
+        let least = keys.iter().fold(u32::MAX, |least, &key| least.min(key));
+        let v = MAX_SCANNED - (least as usize & MAX_SCANNED);
         removed.push(v as u32);
-        keys[v] = u64::MAX >> 1;
+        keys[v] = u32::MAX;
         remove(&mut alive, v);
         for (word, (alive, joined)) in alive.iter().zip(adjacency.row(v)).enumerate() {
             for bit in bits::ones(&[alive & joined]) {
-                keys[word * 64 + bit] -= 1 << shift;
+                keys[word * 64 + bit] -= 1 << 16;
             }
         }
     }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::kernel::{self, CLOSE, Search, Tally};
 use super::order::smallest_last;
+use super::reduction::every_vertex;
 use crate::graphs::MAX_WRITTEN_STEPS;
 
 const MAX_LANES: usize = 32;
@@ -60,7 +61,7 @@ impl Tree {
     pub(super) fn new(graph: &Graph, floor: usize) -> Option<Self> {
         let (order, dense) = (graph.order(), graph.as_bits().is_some());
         let (mut branches, mut colours) = (Vec::<u32>::new(), 0);
-        colour_classes(graph, &(0..order as u32).collect::<Vec<_>>(), |class| {
+        colour_classes(graph, &every_vertex(graph), |class| {
             colours += 1;
             if colours > floor {
                 branches.extend(class);
@@ -80,12 +81,15 @@ impl Tree {
         }
         let widest = if dense { order } else { 0 };
         let lanes = (LANE_BITS / (1 + widest * widest)).clamp(1, MAX_LANES);
-        let lane = |next_branch| Lane {
+        let lane = |next_branch: usize| Lane {
             next_branch,
             current: None,
             finished: Vec::new(),
             finished_steps: 0,
-            allowance: 0,
+            // A lane saves up for its first branch, so that a short search stays short.
+            allowance: -branches
+                .get(next_branch)
+                .map_or(0, |&v| opening_work(graph.degree(v as usize))),
         };
         Some(Self {
             lanes: (0..lanes).map(lane).collect(),
@@ -256,12 +260,18 @@ impl Lane {
         if colours < floor {
             return self.finish(written, writing);
         }
-        let unordered = subgraph(graph, &candidates);
-        let order = smallest_last(&unordered, &(0..size as u32).collect::<Vec<_>>());
-        let places: Vec<_> = order.iter().map(|&i| i as usize).collect();
-        let search = kernel::start(&unordered.induced(&places));
-        written.order = places.into_iter().map(|i| candidates[i]).collect();
-        self.allowance -= 5_000 + size * size;
+        written.order = match graph.as_bits() {
+            Some(_) => smallest_last(graph, &candidates),
+            // Ordering them in place would take time in proportion to the whole graph.
+            None => {
+                let apart = subgraph(graph, &candidates);
+                let order = smallest_last(&apart, &every_vertex(&apart));
+                order.into_iter().map(|i| candidates[i as usize]).collect()
+            }
+        };
+        let places: Vec<_> = written.order.iter().map(|&v| v as usize).collect();
+        let search = kernel::start(&graph.induced(&places));
+        self.allowance -= opening_work(candidates.len());
         self.current = Some((written, search));
     }
 
@@ -272,4 +282,9 @@ impl Lane {
             self.finished.push(written);
         }
     }
+}
+
+/// The work of ordering a branch's candidates and copying their rows.
+fn opening_work(candidates: usize) -> i64 {
+    (3000 + candidates * (100 + candidates / 2)) as i64
 }

@@ -34,6 +34,7 @@ pub(super) struct Walk {
     /// Those joined to all of it but one.
     swaps: Vec<u64>,
     swaps_in_a_row: usize,
+    spent: u64,
 }
 
 impl Walk {
@@ -52,6 +53,7 @@ impl Walk {
             swaps: vec![0; all.len()],
             all,
             swaps_in_a_row: 0,
+            spent: 0,
         }
     }
 
@@ -65,12 +67,11 @@ impl Walk {
         accelerated(
             #[inline(always)]
             || {
-                let (mut best, mut spent) = (None, 0);
-                while spent < work {
+                let (mut best, end) = (None, self.spent + work);
+                while self.spent < end {
                     if let Some(v) = self.choose(false) {
                         self.add(adjacency, v);
                         self.swaps_in_a_row = 0;
-                        spent += 30 + 4 * self.all.len() as u64;
                         continue;
                     }
                     if self.clique.len() > floor {
@@ -82,7 +83,6 @@ impl Walk {
                         Some(v) => self.force_in(adjacency, v),
                         None => self.jump(adjacency),
                     }
-                    spent += (100 + self.clique.len() * (4 + self.all.len() / 2)) as u64;
                 }
                 best
             },
@@ -104,10 +104,12 @@ impl Walk {
             false => (&self.additions, &self.all),
         };
         let salt: u32 = self.rng.random::<u32>() | 1;
+        self.spent += 20 + 2 * moves.len() as u64;
         let mut favourite = (u64::MAX, None);
         for (word, (moves, permitted)) in moves.iter().zip(permitted).enumerate() {
             for bit in bits::ones(&[moves & permitted]) {
                 let v = word * 64 + bit;
+                self.spent += 3;
                 let dislike = match rule {
                     Rule::Random => 0,
                     Rule::SeldomUsed => self.uses[v],
@@ -126,6 +128,7 @@ impl Walk {
     #[inline(always)]
     fn add(&mut self, adjacency: &BitMatrix, v: usize) {
         self.clique.push(v);
+        self.spent += 8 + self.all.len() as u64 / 2;
         remove(&mut self.untried, v);
         let sets = self.additions.iter_mut().zip(&mut self.swaps);
         for ((additions, swaps), joined) in sets.zip(adjacency.row(v)) {

@@ -95,7 +95,7 @@ impl<S: Searcher> Way for Graphs<S> {
         let cholesky = cholesky_work(self.searcher.order());
         self.search(
             run,
-            (cholesky / 8).clamp(HEAD_START[0], HEAD_START[1]),
+            (cholesky / 16).clamp(HEAD_START[0], HEAD_START[1]),
             cholesky,
         );
         if is_certified(run) {
@@ -198,7 +198,7 @@ impl<S: Searcher> Graphs<S> {
             !stages::closed_form(run, &reduced, &multipliers) && order <= MAX_RELAXED_ORDER;
         while hopeful {
             // A search that succeeds takes about three steps.
-            self.search(run, eigen_work(order) / 8, 3 * eigen_work(order));
+            self.search(run, eigen_work(order) / 16, 3 * eigen_work(order));
             hopeful = wants_proof(run)
                 && run.value() == value
                 && stages::search(run, &reduced, &mut multipliers, 1);
