@@ -13,8 +13,6 @@ mod walk;
 use planted_certify::Step;
 use planted_certify::check::core;
 use planted_model::Graph;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 pub(crate) use guess::DENSEST_PART;
 pub(crate) use hunt::Hunt;
@@ -22,9 +20,7 @@ pub(crate) use reduction::{Core, every_vertex};
 
 use crate::graphs::{REDUCTION, Reduced, Searcher, conclude};
 use crate::run::Run;
-
-/// A try at recolouring gets this much work at first, and twice as much each time.
-const FIRST_RECOLOURING: u64 = 4_000_000;
+use recolour::Recolouring;
 
 pub(crate) struct Clique<'a> {
     graph: &'a Graph,
@@ -34,9 +30,7 @@ pub(crate) struct Clique<'a> {
     hunt: Hunt,
     /// Whether the tree has ended, or cannot be begun.
     exhausted: bool,
-    rng: ChaCha8Rng,
-    guessed: u64,
-    next_recolouring: u64,
+    recolouring: Recolouring,
 }
 
 impl<'a> Clique<'a> {
@@ -51,9 +45,7 @@ impl<'a> Clique<'a> {
             taken,
             rest,
             exhausted: false,
-            rng: ChaCha8Rng::seed_from_u64(seed),
-            guessed: 0,
-            next_recolouring: FIRST_RECOLOURING,
+            recolouring: Recolouring::new(seed),
         }
     }
 
@@ -99,18 +91,9 @@ impl Searcher for Clique<'_> {
     fn guess(&mut self, run: &mut Run, work: u64) {
         self.hunt.guess(work);
         self.exchange(run);
-        self.guessed += work;
-        // Later tries would only be longer, and keep the clock from being read.
-        if self.guessed > 2 * self.next_recolouring
-            && self.next_recolouring < 32 * FIRST_RECOLOURING
-        {
-            let (core, colours) = (self.hunt.core().graph(), self.hunt.best().len());
-            if let Some(steps) =
-                recolour::recolour(core, colours, &mut self.rng, self.next_recolouring)
-            {
-                self.prove_on_core(run, &steps);
-            }
-            self.next_recolouring *= 2;
+        let (core, colours) = (self.hunt.core().graph(), self.hunt.best().len());
+        if let Some(steps) = self.recolouring.credit(core, colours, work / 2) {
+            self.prove_on_core(run, &steps);
         }
     }
 

@@ -5,6 +5,7 @@
 use planted_certify::Step;
 use planted_certify::check::colour_classes;
 use planted_model::Graph;
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::reduction::every_vertex;
@@ -13,13 +14,42 @@ use crate::disjoint::tabu;
 /// Larger graphs are left to the tree.
 const MAX_ORDER: usize = 2000;
 
-/// Steps that colour `graph` with `colours` colours, if about `work` finds them.
-pub(super) fn recolour(
-    graph: &Graph,
+/// A try gets the first work, and each later one twice as much, up to the second.
+const WORK: [u64; 2] = [4_000_000, 64_000_000];
+
+/// The tries at one number of colours.
+pub(super) struct Recolouring {
+    rng: ChaCha8Rng,
     colours: usize,
-    rng: &mut ChaCha8Rng,
-    work: u64,
-) -> Option<[Step; 2]> {
+    saved: u64,
+    next_try: u64,
+}
+
+impl Recolouring {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            rng: ChaCha8Rng::seed_from_u64(seed),
+            colours: 0,
+            saved: 0,
+            next_try: WORK[0],
+        }
+    }
+
+    /// Saves up `work`, and makes a try when it is enough.
+    pub(super) fn credit(&mut self, graph: &Graph, colours: usize, work: u64) -> Option<[Step; 2]> {
+        if colours > self.colours {
+            (self.colours, self.next_try) = (colours, WORK[0]);
+        }
+        self.saved += work;
+        let work = self.next_try;
+        self.saved = self.saved.checked_sub(work).filter(|_| work <= WORK[1])?;
+        self.next_try *= 2;
+        recolour(graph, colours, &mut self.rng, work)
+    }
+}
+
+/// Steps that colour `graph` with `colours` colours, if about `work` finds them.
+fn recolour(graph: &Graph, colours: usize, rng: &mut ChaCha8Rng, work: u64) -> Option<[Step; 2]> {
     if graph.order() > MAX_ORDER {
         return None;
     }

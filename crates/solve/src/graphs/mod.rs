@@ -27,6 +27,10 @@ use crate::stages::{self, Lens};
 pub(crate) const REDUCTION: &str = "reduction";
 const TREE: &str = "branch and bound";
 
+/// The search gets this many times a spectral stage's work,
+const AHEAD: u64 = 2;
+/// or, where the answer looks planted, this many times less.
+const BEHIND: u64 = 16;
 /// The search's head start lies between these, whatever a factorisation costs.
 const HEAD_START: [u64; 2] = [2_000_000, 2_000_000_000];
 /// Guesses get a quarter of the search's work up to here, and then a sixteenth.
@@ -95,7 +99,7 @@ impl<S: Searcher> Way for Graphs<S> {
         let cholesky = cholesky_work(self.searcher.order());
         self.search(
             run,
-            (cholesky / 16).clamp(HEAD_START[0], HEAD_START[1]),
+            (cholesky / BEHIND).clamp(HEAD_START[0], HEAD_START[1]),
             cholesky,
         );
         if is_certified(run) {
@@ -118,7 +122,7 @@ impl<S: Searcher> Way for Graphs<S> {
             return;
         }
         let first = FIRST_ITERATIONS as u64 * eigen_work(self.searcher.order());
-        self.search(run, first, first);
+        self.search(run, first, AHEAD * first);
         let reduced = wants_proof(run)
             .then(|| self.searcher.reduced(run))
             .flatten();
@@ -140,7 +144,7 @@ impl<S: Searcher> Way for Graphs<S> {
             }
             iterations = (relaxed.solver.iterations() / 2).clamp(FIRST_ITERATIONS, 50);
             let next = iterations as u64 * each;
-            self.search(run, next, next);
+            self.search(run, AHEAD * next, 2 * AHEAD * next);
         }
     }
 
@@ -187,18 +191,26 @@ impl<S: Searcher> Graphs<S> {
         let Some(reduced) = self.searcher.reduced(run) else {
             return;
         };
-        let Some(groups) = reduced.prominent_answer(run.groups()) else {
+        let (value, order, groups) = (
+            run.value(),
+            reduced.form().order(),
+            reduced.items(run.groups()),
+        );
+        let prominent = reduced.is_prominent(&groups);
+        if !prominent {
+            // The closed form may still hold where the graph is regular and not random.
+            self.search(run, AHEAD * cholesky_work(order), 0);
+        }
+        let unchanged = wants_proof(run) && run.value() == value;
+        let search = unchanged.then(|| multipliers::Search::new(reduced.form(), &groups, 0.0));
+        let Some(mut multipliers) = search.flatten() else {
             return;
         };
-        let Some(mut multipliers) = multipliers::Search::new(reduced.form(), &groups, 0.0) else {
-            return;
-        };
-        let (value, order) = (run.value(), reduced.form().order());
-        let mut hopeful =
-            !stages::closed_form(run, &reduced, &multipliers) && order <= MAX_RELAXED_ORDER;
+        let proved = stages::closed_form(run, &reduced, &multipliers);
+        let mut hopeful = !proved && prominent && order <= MAX_RELAXED_ORDER;
         while hopeful {
             // A search that succeeds takes about three steps.
-            self.search(run, eigen_work(order) / 16, 3 * eigen_work(order));
+            self.search(run, eigen_work(order) / BEHIND, 3 * eigen_work(order));
             hopeful = wants_proof(run)
                 && run.value() == value
                 && stages::search(run, &reduced, &mut multipliers, 1);

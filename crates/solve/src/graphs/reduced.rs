@@ -12,8 +12,8 @@ use crate::stages::Lens;
 
 /// In a random graph ϑ is about the noise level, so multipliers cannot prove a much smaller clique.
 const PROMINENT: f64 = 0.9;
-/// The residual from which the first-order solver's objective is taken for the relaxation's value.
-const SETTLED: f64 = 1e-3;
+/// The residual at which the relaxation counts as solved.
+const SOLVED: f64 = 1e-6;
 
 pub(crate) struct Reduced {
     form: Form,
@@ -64,20 +64,25 @@ impl Reduced {
         }
     }
 
-    /// The answer's `groups` as items, if they stand out enough for multipliers to be worth a try.
-    pub(super) fn prominent_answer(&self, groups: &Groups) -> Option<Groups> {
+    /// The answer's `groups` as items.
+    pub(super) fn items(&self, groups: &Groups) -> Groups {
         let sides = self.sides();
         let items = |(place, group): (usize, &Vec<usize>)| {
             let side = sides[place % 2].clone();
             let item = |v| Some(side.start + self.vertices[side.clone()].binary_search(v).ok()?);
             group.iter().filter_map(item).collect()
         };
-        let groups: Groups = groups.iter().enumerate().map(items).collect();
-        let size = match &groups[..] {
-            [left, right] if sides[0] != sides[1] => ((left.len() * right.len()) as f64).sqrt(),
-            _ => groups.iter().map(Vec::len).min()? as f64,
+        groups.iter().enumerate().map(items).collect()
+    }
+
+    /// Whether `groups` of items stand out from the noise as planted ones do.
+    pub(super) fn is_prominent(&self, groups: &Groups) -> bool {
+        let sizes = groups.iter().map(|group| group.len() as f64);
+        let size = match self.form.scores() {
+            Scores::Across { .. } => sizes.product::<f64>().sqrt(),
+            _ => sizes.fold(f64::INFINITY, f64::min),
         };
-        (size >= PROMINENT * self.noise()).then_some(groups)
+        size >= PROMINENT * self.noise()
     }
 
     /// Half the norm of a random matrix that is 1 on edges and averages 0, or what uneven degrees
@@ -98,16 +103,23 @@ impl Reduced {
         random.max(uneven[0]).max(uneven[1])
     }
 
-    /// Whether the proved bound has come down to the relaxation's value, rounded down.
+    /// Whether more iterations would give nothing: the proved bound is the relaxation's value,
+    /// rounded down, or the answer is known to be optimal and that value is too high to prove it.
     pub(super) fn is_spent(&self, run: &Run, relaxed: &Relaxed) -> bool {
-        let value = match self.form.scores() {
-            Scores::Across { .. } => relaxed.solver.objective().powi(2),
-            _ => relaxed.solver.objective() + self.taken.len() as f64,
-        };
+        // An infeasible iterate gains up to its residual times the multipliers' Frobenius norm.
         let residual = relaxed.solver.residual();
-        let cannot_close = residual < 30.0 * SETTLED && value > 1.05 * run.value() + 1.0;
-        (residual < SETTLED && run.certified_score() < value * (1.0 + SETTLED))
-            || (cannot_close && !run.is_open())
+        let error = 2.0 * (self.form.order() as f64).sqrt() * residual;
+        let least = relaxed.solver.objective() * (1.0 - error).max(0.0);
+        let least = match self.form.scores() {
+            Scores::Across { .. } => least * least,
+            _ => least + self.taken.len() as f64,
+        };
+        let goal = if run.is_open() {
+            run.certified_score()
+        } else {
+            run.value() + 1.0
+        };
+        residual < SOLVED || least > goal - 0.01
     }
 }
 
