@@ -102,7 +102,13 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Dataset> {
 /// What was read, in a phrase: `150 rows, columns 1-4 (a, b, c, d)`.
 pub(crate) fn describe(dataset: &Dataset) -> String {
     let items = dataset.names.count();
-    match &dataset.data {
+    // A small table of numbers can be either, so the owner is told which it was taken for.
+    let layout = match (dataset.reading.kind, dataset.reading.format) {
+        (Kind::Graph | Kind::Bipartite, Some(Format::Matrix)) => " in a matrix",
+        (_, Some(Format::Edges)) => " in an edge list",
+        _ => "",
+    };
+    let size = match &dataset.data {
         Data::Graph(graph) => format!(
             "{} and {}",
             counted(items, "vertex", "vertices"),
@@ -136,5 +142,6 @@ pub(crate) fn describe(dataset: &Dataset) -> String {
         Data::Similarity(_) => format!("the similarities of {}", counted(items, "item", "items")),
         Data::Distances(_) => format!("the distances of {}", counted(items, "item", "items")),
         Data::Image(image) => format!("{} × {} pixels", image.width, image.height),
-    }
+    };
+    size + layout
 }

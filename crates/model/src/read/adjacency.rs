@@ -1,5 +1,8 @@
 //! Graphs given as matrices: adjacency matrices, and the 0/1 matrices of bipartite graphs.
 
+use rustc_hash::FxHashSet;
+
+use super::cells::whole;
 use super::edge_set::{EdgeSet, Orientation};
 use super::error::{Result, malformed, within};
 use super::matrix_layout::{Layout, reordering};
@@ -11,7 +14,11 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     if context.reading.header.is_none() && has_numbered_columns(&rows) {
         context.reading.header = Some(true);
     }
-    let layout = Layout::settle(&mut rows, &mut context)?;
+    let mut layout = Layout::settle(&mut rows, &mut context)?;
+    if layout.words.is_empty() && has_numbered_rows(&rows) {
+        context.note("the first column is taken to name the rows");
+        layout.words.push(0);
+    }
     let column_names = layout.column_names();
     let mut width = column_names.as_ref().map(Vec::len);
     let mut edges = EdgeSet::new(&context.reading);
@@ -72,24 +79,31 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
 
 /// Whether the first row counts the columns, as pandas writes it, above entries of 0 and 1.
 fn has_numbered_columns(rows: &Rows) -> bool {
-    let is_bit = |cell: &[u8]| {
-        rows.decimal
-            .number(cell)
-            .is_none_or(|entry| entry == 0.0 || entry == 1.0)
-    };
-    let numbers = |row: &Row| {
-        row.cells()
-            .filter_map(super::cells::whole)
-            .collect::<Vec<_>>()
-    };
-    let counts =
-        |numbers: Vec<usize>| numbers.len() > 2 && numbers.windows(2).all(|pair| pair[0] < pair[1]);
-    rows.sample.front().map(numbers).is_some_and(counts)
-        && rows
-            .sample
-            .iter()
-            .skip(1)
-            .all(|row| row.cells().skip(1).all(is_bit))
+    let numbers = |row: &Row| row.cells().filter_map(whole).collect::<Vec<_>>();
+    let counts = |numbers: Vec<usize>| numbers.len() > 2 && numbers.is_sorted_by(|a, b| a < b);
+    rows.sample.front().map(numbers).is_some_and(counts) && has_only_bits(rows, 1)
+}
+
+/// Whether the first column holds ids, beside entries of 0 and 1.
+fn has_numbered_rows(rows: &Rows) -> bool {
+    let ids: FxHashSet<_> = rows
+        .sample
+        .iter()
+        .filter_map(|row| whole(row.get(0)))
+        .collect();
+    ids.len() > 2 && ids.len() == rows.sample.len() && has_only_bits(rows, 0)
+}
+
+/// Whether all numbers are 0 or 1, from the row `top` on and past the first column.
+fn has_only_bits(rows: &Rows, top: usize) -> bool {
+    let cells = rows
+        .sample
+        .iter()
+        .skip(top)
+        .flat_map(|row| row.cells().skip(1));
+    cells
+        .filter_map(|cell| rows.decimal.number(cell))
+        .all(|entry| entry == 0.0 || entry == 1.0)
 }
 
 fn add_row(index: usize, entries: &[f64], width: usize, edges: &mut EdgeSet) -> Result<()> {

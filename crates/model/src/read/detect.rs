@@ -21,12 +21,7 @@ pub(super) fn from_text(lines: &Lines, name: &str, reading: &Reading) -> Result<
         let name = name.to_lowercase();
         let name = name.trim_end_matches(".gz");
         let has_name = name.ends_with(".graph") || name.ends_with(".metis");
-        let mut content = lines.preview().filter(|line| !line.starts_with(b"c"));
-        if content.next().is_some_and(|line| {
-            line.strip_prefix(b"e ")
-                .and_then(wholes)
-                .is_some_and(|ends| ends.len() == 2)
-        }) {
+        if is_faulty_dimacs(lines) {
             return Some(Format::Dimacs);
         }
         is_metis(lines, has_name).then_some(Format::Metis)
@@ -103,6 +98,17 @@ fn refuse_other_files(lines: &Lines) -> Result<()> {
     Err(malformed(cause))
 }
 
+/// Whether the file means to be DIMACS but lacks a sound `p` line. It must not pass for an edge list.
+fn is_faulty_dimacs(lines: &Lines) -> bool {
+    let mut content = lines.preview().filter(|line| !line.starts_with(b"c"));
+    let first: Vec<_> = content.next().into_iter().flat_map(words).take(4).collect();
+    match first[..] {
+        [b"p", name, ..] => is_one_of(name, &["edge", "edges", "col"]),
+        [b"e", u, v] => whole(u).and(whole(v)).is_some(),
+        _ => false,
+    }
+}
+
 /// Whether a size line is followed by lists of vertices that no edge list would have.
 fn is_metis(lines: &Lines, has_name: bool) -> bool {
     let mut head = lines
@@ -167,27 +173,30 @@ fn is_adjacency(rows: &Rows, kind: Kind) -> bool {
     };
     // The first row and column may hold ids.
     let is_bit = |entry: &f64| *entry == 0.0 || *entry == 1.0;
-    let binary_from = |start| {
+    let is_binary = |top, left| {
         body.iter()
-            .skip(start)
-            .all(|row| row.iter().skip(start).all(is_bit))
+            .skip(top)
+            .all(|row| row.iter().skip(left).all(is_bit))
     };
     let has_names = rows.is_text_column(0) != rows.is_text_column(1);
     let is_square = body.len() == width && body.iter().all(|row| row.len() == width);
-    let is_symmetric = || (0..width).all(|i| (0..i).all(|j| body[i][j] == body[j][i]));
+    let is_symmetric =
+        || (0..width).all(|i| body[i][i] == body[0][0] && (0..i).all(|j| body[i][j] == body[j][i]));
     match width {
         0 | 1 => false,
-        2 if has_names => binary_from(0),
+        2 if has_names => is_binary(0, 0),
         2 if rows.is_text_column(0) => false,
         2 => {
-            binary_from(0)
+            is_binary(0, 0)
                 && (body.len() > 4 || (kind == Kind::Graph && is_square && is_symmetric()))
         }
         3 | 4 => {
-            binary_from(0) || (binary_from(1) && body.len() > 2) || (is_square && is_symmetric())
+            is_binary(0, 0)
+                || (body.len() > 2 && is_binary(1, width - 3))
+                || (is_square && is_symmetric())
         }
         _ => {
-            binary_from(1)
+            is_binary(1, 1)
                 || has_names
                 || body.len().abs_diff(width) <= 1
                 || (!rows.sample_is_all && width > body.len())

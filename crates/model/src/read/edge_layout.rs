@@ -86,17 +86,21 @@ impl Declared {
 
 /// Whether the table's comments or header say that it lists edges.
 pub(super) fn announces_edges(rows: &Rows) -> bool {
-    let is_edge_header = |row: &Row| {
-        named_ends(row).is_some()
-            && (0..row.width()).all(|column| !row.get(column).is_empty() || column == 0)
+    let heads_edges = |(index, header): (usize, &Row)| {
+        let Some(ends) = named_ends(header) else {
+            return false;
+        };
+        // A matrix may have columns called `u` and `v`, but then it has such rows too, or only bits.
+        let mut body = rows.sample.iter().skip(index + 1);
+        let is_bit = |cell: &[u8]| matches!(cell, b"0" | b"1");
+        let has_bits = header.width() > 2
+            && body
+                .clone()
+                .all(|row| ends.iter().all(|&end| is_bit(row.get(end))));
+        let is_generic = header.width() > 3 && is_one_of(header.get(ends[0]), &["i", "u", "v1"]);
+        !has_bits && !is_generic && !body.any(|row| row.get(0) == header.get(ends[0]))
     };
-    // A matrix may have columns called `u` and `v`, but then it has such rows too, or many columns.
-    let is_row_name = |name: &[u8]| rows.sample.iter().skip(1).any(|row| row.get(0) == name);
-    let header = rows.sample.iter().take(5).find(|row| is_edge_header(row));
-    let is_generic =
-        |row: &Row| row.width() > 3 && row.cells().any(|cell| is_one_of(cell, &["i", "u", "v1"]));
-    Declared::of(rows).is_konect
-        || header.is_some_and(|row| !row.cells().any(is_row_name) && !is_generic(row))
+    Declared::of(rows).is_konect || rows.sample.iter().take(5).enumerate().any(heads_edges)
 }
 
 fn named_ends(header: &Row) -> Option<[usize; 2]> {
@@ -113,6 +117,11 @@ pub(super) fn settle(
     declared: &Declared,
     context: &mut Context,
 ) -> Result<Layout> {
+    if rows.usual(|row| usize::from(row.get(0).ends_with(b":"))) == 1 {
+        return Err(malformed(
+            "lists of neighbours after a colon are not read; write one edge to a line",
+        ));
+    }
     let mut width = rows.usual(Row::width);
     let top = first_row(rows, width);
     context.pass_over(rows, top);
@@ -197,9 +206,17 @@ pub(super) fn settle(
 
 /// Whether the third of three columns is a weight, rather than an end after a column of ids.
 fn third_is_weight(rows: &Rows, header: Option<&Row>, named_weight: Option<usize>) -> bool {
-    let starts_with_id =
-        header.is_some_and(|header| is_one_of(header.get(0), &["", "id", "index", "edge"]));
-    !rows.is_text_column(2) && named_weight.map_or(!starts_with_id, |column| column == 2)
+    let has_fractions = rows
+        .sample
+        .iter()
+        .any(|row| ids::as_number(row.get(2)).is_none());
+    // `gene1,gene2` or `node_a,node_b`
+    let names_pair = |header: &Row| {
+        let [first, second] = [0, 1].map(|end| header.get(end).split_last().map(|(_, stem)| stem));
+        first == second && first.is_some_and(|stem| !stem.is_empty())
+    };
+    let is_plausible = has_fractions || rows.is_text_column(0) || header.is_none_or(names_pair);
+    !rows.is_text_column(2) && named_weight.map_or(is_plausible, |column| column == 2)
 }
 
 /// The index of the header or the first edge, below any titles or size line.

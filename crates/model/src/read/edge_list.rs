@@ -138,13 +138,16 @@ impl Reader {
             .edges
             .ends
             .split_first()
-            .filter(|(_, others)| others.len() > 3)
+            .filter(|(_, others)| others.len() > 1)
         else {
             return Ok(());
         };
         let ends = || others.iter().flatten();
+        // In a very short list, either pattern may well be chance.
+        let is_telling = others.len() > 3;
         if let Some(&[order, count]) = first.wholes().as_deref() {
-            if count == others.len()
+            if is_telling
+                && count == others.len()
                 && ends().all(|&end| end as usize <= order)
                 && ends().any(|&end| end as usize + 1 >= order)
             {
@@ -168,7 +171,7 @@ impl Reader {
                     shown(first.get(0)),
                     shown(first.get(1))
                 );
-                if separator != BLANKS {
+                if is_telling && separator != BLANKS {
                     return Err(ambiguous(doubt).at(first.line));
                 }
                 context.note(doubt);

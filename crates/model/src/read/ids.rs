@@ -71,7 +71,7 @@ impl Ids {
         )?;
 
         let mut words: Vec<_> = self.words.into_iter().collect();
-        words.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        words.sort_unstable_by(|(a, _), (b, _)| natural_key(a).cmp(&natural_key(b)));
         let mut word_vertices = vec![0; words.len()];
         for (vertex, (_, code)) in (numbers.sorted.len() as u32..).zip(&words) {
             word_vertices[(code - FIRST_WORD) as usize] = vertex;
@@ -98,6 +98,16 @@ impl Ids {
                 .collect(),
         ))
     }
+}
+
+/// Puts `v9` before `v10`.
+fn natural_key(name: &[u8]) -> (&[u8], usize, &[u8]) {
+    let digits = name
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    (&name[..name.len() - digits], digits, name)
 }
 
 /// The number that `name` is. `007` is a word, but numpy's `7.000e+00` is 7.

@@ -29,7 +29,7 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
         close_doubled_tabs(rows);
     }
     let width = rows.usual(Row::len);
-    let gives_size = |row: &mut Row| matches!(row.wholes().as_deref(), Some(&[count, dimension]) if count > 0 && (dimension == width || dimension + 1 == width && width > 2));
+    let gives_size = |row: &mut Row| matches!(row.wholes().as_deref(), Some(&[count, dimension]) if count > 1 && (dimension == width || dimension + 1 == width && width > 2));
     let may_have_header = context.reading.header != Some(false);
     let size_line = if may_have_header && rows.sample.len() > 1 {
         rows.sample.pop_front_if(gives_size)

@@ -37,7 +37,7 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     };
     let mut table = Table::new(columns, &layout, rows.decimal);
     table.read_all(&mut rows, &mut context)?;
-    if table.settle_size_line(context.reading.header)? || header.is_some() {
+    if table.settle_size_line(&mut context)? || header.is_some() {
         context.reading.header = Some(true);
     }
 
@@ -87,6 +87,11 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     )
 }
 
+fn is_summary(row: &Row) -> bool {
+    let first = row.cells().find(|cell| !cell.is_empty());
+    first.is_some_and(|label| is_one_of(label, &SUMMARIES))
+}
+
 /// The rows read so far.
 struct Table<'a> {
     layout: &'a Layout,
@@ -132,10 +137,7 @@ impl<'a> Table<'a> {
             if rows.separator == b'\t' && row.width() > self.layout.is_text.len() {
                 row.close_gaps();
             }
-            if !has_row
-                && row.cells().any(|cell| is_one_of(cell, &SUMMARIES))
-                && !self.has_summary_name()
-            {
+            if !has_row && is_summary(&row) && !self.has_summary_name() {
                 context.note(format!(
                     "passed over line {}, which sums up the table",
                     row.line
@@ -194,12 +196,18 @@ impl<'a> Table<'a> {
     }
 
     /// Whether a first row `n d` is a header. In a table of two columns it may be a point.
-    fn settle_size_line(&mut self, has_header: Option<bool>) -> Result<bool> {
+    fn settle_size_line(&mut self, context: &mut Context) -> Result<bool> {
         let Some(row) = &self.layout.size_line else {
             return Ok(false);
         };
         let found = self.lines.len();
         if super::cells::whole(row.get(0)) == Some(found) {
+            if self.layout.is_text.len() == 2 && context.reading.header.is_none() {
+                context.note(format!(
+                    "line {} gives the table's size; pass --header no if it is a point",
+                    row.line
+                ));
+            }
             return Ok(true);
         }
         if self.layout.is_text.len() != 2 || self.layout.header.is_some() {
@@ -209,7 +217,7 @@ impl<'a> Table<'a> {
             ))
             .at(row.line));
         }
-        if has_header == Some(true) {
+        if context.reading.header == Some(true) {
             return Ok(true);
         }
         self.add(row).map_err(|error| error.at(row.line))?;

@@ -142,8 +142,10 @@ fn assemble(body: Vec<MatrixRow>, places: Option<&[usize]>) -> Result<Array2<f64
     let width = widest.entries.len();
     let is_rectangle = body.iter().all(|row| row.entries.len() == width);
     if width > order || width + 1 < order || (is_rectangle && width != order) {
-        let message =
-            format!("the matrix is not square: it has {order} rows, and {width} entries in a row");
+        let message = format!(
+            "the matrix is not square: it has {order} rows, and {width} entries in a row{}",
+            list_advice(width)
+        );
         return Err(if is_rectangle {
             malformed(message)
         } else {
@@ -157,6 +159,14 @@ fn assemble(body: Vec<MatrixRow>, places: Option<&[usize]>) -> Result<Array2<f64
         }
     }
     Ok(matrix)
+}
+
+fn list_advice(width: usize) -> &'static str {
+    if (2..=3).contains(&width) {
+        "; if the rows are edges, pass --format edges"
+    } else {
+        ""
+    }
 }
 
 fn unfilled(order: usize) -> Result<Array2<f64>> {
@@ -235,7 +245,8 @@ fn finish(
             _ => {
                 let (one, other) = (entry(&names, j, i), entry(&names, i, j));
                 return Err(malformed(format!(
-                    "the matrix is not symmetric: {one} is {high}, but {other} is {low}"
+                    "the matrix is not symmetric: {one} is {high}, but {other} is {low}{}",
+                    if is_listed { "" } else { list_advice(order) }
                 )));
             }
         };
