@@ -9,7 +9,7 @@ use planted_model::{Clustering, Groups};
 use planted_relax::{Relaxed, Seed, most_fractional_pair, relaxation, round};
 
 use super::guess::Guesser;
-use super::{SLOW_ORDER, score_of};
+use super::score_of;
 use crate::run::{Clock, Run};
 use crate::stages::{CONVERGED, FIRST_ORDER};
 
@@ -19,6 +19,9 @@ const ROUND: usize = 40;
 const CUTS_PER_ITEM: usize = 16;
 /// From this residual on, X is close enough to show which cuts it needs.
 const CUTTING_RESIDUAL: f64 = 0.03;
+
+/// From this many items on, one last bound would overrun a time limit noticeably.
+const SLOW_ORDER: usize = 1200;
 
 /// The score of the best answer, and the bound at which a subproblem holds none that is better by
 /// more than the gap tolerance.

@@ -28,8 +28,6 @@ use crate::stages::{self, Lens};
 
 /// The most points for which k-means is relaxed whole. Beyond it, parts give a better bound sooner.
 const MAX_WHOLE_POINTS: usize = 1200;
-/// From this many items on, an eigendecomposition is a noticeable part of a time limit.
-const SLOW_ORDER: usize = 1200;
 const SEARCH_STEPS: usize = 40;
 
 /// The way through for a clustering.
@@ -91,14 +89,15 @@ impl<'a> Clusters<'a> {
         if stages::closed_form(run, &lens, &search)
             || form.order() > MAX_RELAXED_ORDER
             || self.is_split()
+            || !run.is_open()
         {
             return;
         }
-        // A long search may use up the time, and its proposals prove nothing until one passes.
-        if form.order() > SLOW_ORDER && run.is_open() {
-            stages::complete(run, &lens, search.closed_form(), stages::CLOSED_FORM);
+        // The searches that follow may use up the time, and prove nothing until they succeed.
+        stages::complete(run, &lens, search.closed_form(), stages::CLOSED_FORM);
+        if run.is_open() {
+            stages::search(run, &lens, &mut search, SEARCH_STEPS);
         }
-        stages::search(run, &lens, &mut search, SEARCH_STEPS);
     }
 }
 
