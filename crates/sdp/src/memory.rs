@@ -16,7 +16,8 @@ pub(crate) fn dense_bytes(copies: u64, orders: impl IntoIterator<Item = usize>) 
 }
 
 /// About how many bytes [`solve`](crate::solve) needs, beyond the program itself, for so many
-/// constraints on semidefinite blocks of these orders. Blocks that split need less.
+/// constraints on semidefinite blocks of these orders. Blocks that split need less, and those
+/// with dense data up to twice their share.
 pub fn memory_estimate(constraints: usize, orders: &[usize]) -> u64 {
     dense_bytes(1, [constraints])
         .saturating_add(dense_bytes(MATRICES_PER_BLOCK, orders.iter().copied()))
@@ -29,6 +30,8 @@ pub fn memory_estimate(constraints: usize, orders: &[usize]) -> u64 {
 pub fn check_memory(needed: u64, limit: Option<u64>) -> Result<(), SolveError> {
     /// Small runs do not pay for a look at the machine.
     const SURELY_AVAILABLE: u64 = 1 << 26;
+    /// Address space that OpenBLAS and the allocator take for the first threads that use them.
+    const THREAD_BUFFERS: u64 = 400 << 20;
     let available = limit.or_else(|| (needed > SURELY_AVAILABLE).then(available_memory).flatten());
     if available.is_some_and(|available| needed > available) {
         return Err(SolveError::TooLarge { needed, available });
@@ -36,7 +39,8 @@ pub fn check_memory(needed: u64, limit: Option<u64>) -> Result<(), SolveError> {
     // A cap on the address space shows only when memory is asked for; no page is touched.
     let mut probe = Vec::<u8>::new();
     let reserved = needed <= SURELY_AVAILABLE
-        || usize::try_from(needed).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+        || usize::try_from(needed.saturating_add(THREAD_BUFFERS))
+            .is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(&probe);
     if reserved {
         Ok(())

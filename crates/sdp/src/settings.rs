@@ -17,7 +17,7 @@ pub struct Settings {
     pub tolerance: f64,
     /// The most steps to take; 100 by default.
     pub max_iterations: usize,
-    /// When to stop with the best iterate; never by default.
+    /// When to stop with the best iterate, at the latest; never by default.
     pub time_limit: Option<Duration>,
     /// The bytes that a run may need; by default, what the machine has available.
     pub memory_limit: Option<u64>,

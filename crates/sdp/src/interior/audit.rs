@@ -1,5 +1,6 @@
 //! Judges a solution from the program's own data, with none of the solver's structures.
 
+use ndarray::{Array2, ArrayView1};
 use planted_linalg::vector::{dot, norm};
 use planted_linalg::{SymmetricEigen, parallel};
 use rayon::prelude::*;
@@ -92,23 +93,64 @@ fn dual_residual(form: &StandardForm, y: &[f64], z: &[BlockValue]) -> f64 {
 
 /// max(0, −λmin) over all the blocks.
 fn cone_violation(blocks: &[BlockValue]) -> f64 {
+    let below_zero = |values: ArrayView1<f64>| values.fold(0.0, |worst, value| (-value).max(worst));
     let violation = |block: &BlockValue| match block {
-        BlockValue::Vector(values) => values.fold(0.0, |worst, value| (-value).max(worst)),
+        BlockValue::Vector(values) => below_zero(values.view()),
         BlockValue::Matrix(matrix) => {
-            // A row of zeros has no bearing on the sign of the other eigenvalues.
-            let mut factor = matrix.clone();
-            for (i, row) in matrix.rows().into_iter().enumerate() {
-                if row.iter().all(|&value| value == 0.0) {
-                    factor[[i, i]] = 1.0;
-                }
-            }
-            if parallel::cholesky(factor.view_mut()).is_ok() {
-                return 0.0;
-            }
-            SymmetricEigen::default()
-                .values(matrix.view())
-                .map_or(f64::INFINITY, |values| (-values[values.len() - 1]).max(0.0))
+            // A row with nothing off the diagonal holds an eigenvalue, and has no bearing on the rest.
+            let is_linked = |&i: &usize| {
+                matrix
+                    .row(i)
+                    .iter()
+                    .enumerate()
+                    .any(|(j, &value)| j != i && value != 0.0)
+            };
+            let linked: Vec<usize> = (0..matrix.nrows()).filter(is_linked).collect();
+            let rest = || {
+                Array2::from_shape_fn((linked.len(), linked.len()), |(i, j)| {
+                    matrix[[linked[i], linked[j]]]
+                })
+            };
+            let of_rest = match parallel::cholesky(rest().view_mut()) {
+                Ok(()) => 0.0,
+                Err(_) => SymmetricEigen::default()
+                    .values(rest().view())
+                    .map_or(f64::INFINITY, |values| below_zero(values.into())),
+            };
+            of_rest.max(below_zero(matrix.diag()))
         }
     };
     blocks.par_iter().map(violation).reduce(|| 0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+    use crate::sdpa;
+
+    #[test]
+    fn each_error_has_its_value_at_a_bad_point() {
+        // Maximise 2X₁₂ subject to tr X = 3.
+        let program = sdpa::parse("1\n1\n2\n3\n0 1 1 2 1\n1 1 1 1 1\n1 1 2 2 1\n").unwrap();
+        let x = [BlockValue::Matrix(array![[1.0, 4.0], [4.0, 1.0]])];
+        let z = [BlockValue::Matrix(array![[-1.0, 0.0], [0.0, 2.0]])];
+        let found = audit(&StandardForm::new(&program).unwrap(), &x, &[2.0], &z).errors;
+        let expected = [
+            1.0 / 4.0,
+            3.0 / 4.0,
+            11f64.sqrt() / 2.0,
+            1.0 / 2.0,
+            -2.0 / 15.0,
+            1.0 / 15.0,
+        ];
+        assert!(
+            found
+                .iter()
+                .zip(expected)
+                .all(|(found, expected)| (found - expected).abs() < 1e-14),
+            "{found:?}"
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Constraints that are combinations of others: redundant if their right-hand sides agree, and a
 //! proof of infeasibility if not.
 
-use planted_linalg::vector::{axpy, dot};
+use planted_linalg::vector::{axpy, dot, norm};
 
 use super::blocks::Blocks;
 use super::schur::Schur;
@@ -20,24 +20,30 @@ pub(super) fn find_contradiction(
     watch: &Watch,
 ) -> Result<Option<Vec<f64>>, Halt> {
     let suspects = schur.factor_first(blocks, watch)?;
-    for &row in &suspects {
+    // An arbitrary mixture of suspects cancels only if each does, so one test can clear them all.
+    let mut groups = Vec::from_iter((!suspects.is_empty()).then_some(&suspects[..]));
+    while let Some(group) = groups.pop() {
         watch.check()?;
-        // Projecting the unit vector onto the null space of M twice removes the first pass's error.
         let mut y = vec![0.0; b.len()];
-        y[row] = 1.0;
+        for &row in group {
+            y[row] = (2.0 + (row as f64).powi(2).sin()) / frobenius(&form.a[constraints[row]]);
+        }
+        // A second projection onto the null space of M removes the first one's error.
         for _ in 0..2 {
             axpy(-1.0, &schur.solve(blocks.schur_product(&y)), &mut y);
         }
         if !cancels(form, constraints, &y) {
+            if group.len() > 1 {
+                groups.extend(group.chunks(group.len().div_ceil(2)));
+            }
             continue;
         }
         let mismatch = dot(b, &y);
         let rounding = 1e-12 * b.iter().zip(&y).map(|(b, y)| (b * y).abs()).sum::<f64>();
-        let weight = dot(&y, &y).sqrt();
-        if mismatch.abs() > rounding + tolerance * form.error_scales().0 * weight {
+        if mismatch.abs() > rounding + tolerance * form.error_scales().0 * norm(&y) {
             return Ok(Some(y.iter().map(|y| -y / mismatch).collect()));
         }
-        schur.redundant.push(row);
+        schur.redundant.extend(group);
     }
     if schur.redundant.len() < suspects.len() {
         schur.factor(blocks, watch)?;

@@ -45,11 +45,7 @@ pub(super) struct MatrixBlock {
 impl MatrixBlock {
     pub(super) fn new(part: Part, start: Sides<f64>) -> Self {
         let n = part.members.len();
-        let entries = part
-            .c
-            .iter()
-            .chain(part.a.iter().flat_map(|(_, entries)| entries));
-        let pattern = Pattern::new(n, entries.map(|entry| (entry.row, entry.column)));
+        let pattern = Pattern::new(n, part.entries().map(|entry| (entry.row, entry.column)));
         let operator = Operator::new(n, &part.a, &pattern);
         let sparse = || vec![0.0; pattern.len()];
         let (mut c, mut z) = (sparse(), sparse());

@@ -18,7 +18,7 @@ mod schur;
 mod split;
 
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use planted_linalg::BlasThreads;
 
@@ -73,7 +73,7 @@ struct Outset {
 
 fn solve_form(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError> {
     let faces = Face::find(form);
-    let first = attempt(
+    let (first, ending) = attempt(
         form,
         &faces,
         Outset {
@@ -93,10 +93,11 @@ fn solve_form(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError
                 reach: 1.0,
             },
             watch,
-        ),
+        )
+        .map(|(second, _)| second),
         // The usual cause of an early stall is a solution far larger than the data suggest.
-        Status::Stopped if watch.check().is_ok() && iterations < watch.settings.max_iterations => {
-            let second = attempt(
+        Status::Stopped if matches!(ending, Ending::Halted(Halt::Stalled)) => {
+            let (second, _) = attempt(
                 form,
                 &[],
                 Outset {
@@ -126,7 +127,7 @@ fn attempt(
     faces: &[Face],
     outset: Outset,
     watch: &Watch,
-) -> Result<Solution, SolveError> {
+) -> Result<(Solution, Ending), SolveError> {
     let tolerance = watch.settings.tolerance;
     // The shares of the tolerance leave room for lifting, and for the audit to round differently.
     let (ending, iterations, mut point) = match faces {
@@ -153,16 +154,19 @@ fn attempt(
     // Adding zero turns −0 into 0.
     let [primal_objective, dual_objective] =
         [audit.primal_objective, audit.dual_objective].map(|value| form.sign * value + 0.0);
-    Ok(Solution {
-        status,
-        primal_objective,
-        dual_objective,
-        dimacs_errors: audit.errors,
-        iterations,
-        x,
-        y,
-        z,
-    })
+    Ok((
+        Solution {
+            status,
+            primal_objective,
+            dual_objective,
+            dimacs_errors: audit.errors,
+            iterations,
+            x,
+            y,
+            z,
+        },
+        ending,
+    ))
 }
 
 /// How the method ended, after how many iterations in all, and where.
@@ -180,15 +184,7 @@ fn run(
         return Ok((Ending::Contradiction, outset.iterations, point));
     }
     let split = Split::new(form);
-    let orders: Vec<usize> = split
-        .matrices
-        .iter()
-        .map(|part| part.members.len())
-        .collect();
-    check_memory(
-        memory_estimate(split.constraints.len(), &orders),
-        watch.settings.memory_limit,
-    )?;
+    check_memory(working_bytes(&split), watch.settings.memory_limit)?;
     let mut path = Path::new(form, split, tolerance, outset);
     let ending = path.follow(watch).unwrap_or_else(Ending::Halted);
     Ok((ending, path.iterations, path.deliver(ending)))
@@ -217,14 +213,37 @@ impl Point {
     }
 }
 
+/// The memory for the iterations.
+fn working_bytes(split: &Split) -> u64 {
+    /// C, Z, their steps and so on, where the data are dense.
+    const MATRICES_ON_PATTERN: u64 = 8;
+    let orders: Vec<usize> = split
+        .matrices
+        .iter()
+        .map(|part| part.members.len())
+        .collect();
+    let dense = split
+        .matrices
+        .iter()
+        .filter(|part| pattern::is_crowded(2 * part.entries().count(), part.members.len()));
+    memory_estimate(split.constraints.len(), &orders).saturating_add(dense_bytes(
+        MATRICES_ON_PATTERN,
+        dense.map(|part| part.members.len()),
+    ))
+}
+
 /// The memory for X and Z in the declared blocks, for checking them, and for splitting the blocks.
 fn answer_bytes(cones: &[Cone]) -> u64 {
     const BYTES_PER_INDEX: u64 = 64;
+    const BYTES_PER_BLOCK: u64 = 512;
     let bytes = |&cone: &Cone| match cone {
         Cone::Semidefinite(order) => dense_bytes(3, [order]),
         Cone::Nonnegative(length) => BYTES_PER_INDEX.saturating_mul(length as u64),
     };
-    cones.iter().map(bytes).fold(0, u64::saturating_add)
+    cones
+        .iter()
+        .map(bytes)
+        .fold(BYTES_PER_BLOCK * cones.len() as u64, u64::saturating_add)
 }
 
 /// Why a run ends before it has an answer.
@@ -242,6 +261,11 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn check(&self) -> Result<(), Halt> {
+        self.check_ahead(Duration::ZERO)
+    }
+
+    /// Also halts if work of this length would end past the limit.
+    fn check_ahead(&self, work: Duration) -> Result<(), Halt> {
         let cancelled = self
             .settings
             .cancel
@@ -250,7 +274,7 @@ impl Watch<'_> {
         let late = self
             .settings
             .time_limit
-            .is_some_and(|limit| self.started.elapsed() >= limit);
+            .is_some_and(|limit| self.started.elapsed() + work >= limit);
         if cancelled || late {
             Err(Halt::Limit)
         } else {

@@ -1,5 +1,7 @@
 //! The main loop: follows the central path until an iterate is optimal or proves infeasibility.
 
+use std::time::{Duration, Instant};
+
 use planted_linalg::vector::{axpy, dot, norm};
 
 use super::block::{Measures, Sides};
@@ -94,6 +96,7 @@ impl<'a> Path<'a> {
         let mut least_error = f64::INFINITY;
         let mut first = true;
         let mut headway = Headway::default();
+        let mut last_step = Duration::ZERO;
         loop {
             let now = self.assess();
             if let Some(progress) = &watch.settings.progress {
@@ -114,6 +117,9 @@ impl<'a> Path<'a> {
             if self.iterations >= watch.settings.max_iterations {
                 return Err(Halt::Limit);
             }
+
+            watch.check_ahead(last_step)?;
+            let started = Instant::now();
 
             let Newton {
                 blocks, schur, b, ..
@@ -142,6 +148,7 @@ impl<'a> Path<'a> {
             };
             self.steps = self.newton.step(&start, watch)?;
             self.iterations += 1;
+            last_step = started.elapsed();
         }
     }
 

@@ -7,8 +7,10 @@ use rayon::prelude::*;
 
 use super::dense::{numbers, numbers_mut};
 
-/// How many multiplications a dense product does in the time that a sparse one does one.
-const DENSE_SPEEDUP: usize = 8;
+/// Whether a matrix of this order with so many nonzeros is multiplied faster as a dense one.
+pub(super) fn is_crowded(nonzeros: usize, order: usize) -> bool {
+    8 * nonzeros > order * order
+}
 
 /// A symmetric sparsity pattern in compressed rows. A matrix on it is a slice with one value for
 /// each slot; on a full pattern, that slice is the dense matrix.
@@ -26,8 +28,8 @@ impl Pattern {
         for (i, j) in places.chain((0..order).map(|i| (i, i))) {
             (present[i * order + j], present[j * order + i]) = (true, true);
         }
-        let full = order <= 16
-            || present.iter().filter(|&&present| present).count() * DENSE_SPEEDUP > order * order;
+        let full =
+            order <= 16 || is_crowded(present.iter().filter(|&&present| present).count(), order);
         let (mut starts, mut columns) = (vec![0], Vec::new());
         for row in present.chunks(order) {
             columns.extend((0..order as u32).filter(|&j| full || row[j as usize]));
@@ -107,7 +109,7 @@ impl Pattern {
         add: bool,
         out: &mut Array2<f64>,
     ) {
-        let crowded = || s.iter().filter(|&&value| value != 0.0).count() * DENSE_SPEEDUP > s.len();
+        let crowded = || is_crowded(s.iter().filter(|&&value| value != 0.0).count(), self.order);
         if let Some(s) = self.as_dense(s).filter(|_| crowded()) {
             return parallel::gemm(1.0, s, x.view(), f64::from(add), out.view_mut());
         }

@@ -17,6 +17,15 @@ pub(super) struct Part {
     pub a: Vec<(usize, Vec<Entry>)>,
 }
 
+impl Part {
+    /// The entries of all its matrices.
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.c
+            .iter()
+            .chain(self.a.iter().flat_map(|(_, entries)| entries))
+    }
+}
+
 /// The parts of a program, and its constraints in the solver's order.
 pub(super) struct Split {
     /// All the sets of one.

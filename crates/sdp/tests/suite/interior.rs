@@ -543,3 +543,23 @@ fn free_variables_may_be_written_as_differences() {
         assert!((solution.primal_objective - lowest_eigenvalue(&m)).abs() < 1e-5);
     }
 }
+
+#[test]
+fn a_nearly_dependent_constraint_among_repeated_ones_still_counts() {
+    let (mut program, x) = cycle(5);
+    program.constraints.extend(program.constraints.clone());
+    // With X₀₁ = 0 this says X₀₀ = 0.05, where the optimum would have 0.2.
+    program.constrain(
+        [x.entry(0, 1, 1e4), x.entry(0, 0, 1e-2)],
+        Relation::Equal,
+        5e-4,
+    );
+    let solution = solved(&program);
+    assert!(matches!(
+        solution.status,
+        Status::Optimal | Status::ReducedAccuracy
+    ));
+    assert!((solution.matrix(x)[[0, 0]] - 0.05).abs() < 1e-3);
+    program.constraints[8].rhs = 1e-3;
+    assert_infeasible(&program);
+}
