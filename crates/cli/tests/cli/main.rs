@@ -6,6 +6,7 @@ mod certificates;
 mod faults;
 #[cfg(unix)]
 mod manual;
+mod sdp;
 
 use std::fs;
 use std::path::{Path, PathBuf};
