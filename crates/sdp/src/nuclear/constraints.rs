@@ -24,8 +24,8 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    /// The most entries that X may have; the solver takes about 100 bytes for each.
-    pub const MAX_ENTRIES: usize = 25_000_000;
+    /// The most entries that X may have; the solver takes about 200 bytes for each.
+    pub const MAX_ENTRIES: usize = 16_000_000;
 
     /// No constraints yet, on a matrix of this shape.
     pub fn new(rows: usize, columns: usize) -> Self {

@@ -4,8 +4,8 @@
 //! minimise ‖X‖* subject to 𝒜(X) = b        maximise bᵀy subject to ‖𝒜ᵀ(y)‖₂ ≤ 1
 //! ```
 //!
-//! The method is ADMM: it alternates singular value thresholding with the projection onto the constraints, at one
-//! partial eigendecomposition of the shorter side per iteration.
+//! The method is Douglas–Rachford splitting (ADMM) with Anderson acceleration. It alternates singular value
+//! thresholding with the projection onto the constraints, at one partial eigendecomposition of the shorter side per iteration.
 //!
 //! # Example
 //! Matrix completion (3.4.6) recovers a matrix of rank 2 from about 60% of its entries.
@@ -29,6 +29,7 @@
 //! # Ok::<(), planted_sdp::nuclear::NuclearError>(())
 //! ```
 
+mod anderson;
 mod constraints;
 mod shrink;
 #[cfg(test)]
@@ -39,16 +40,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use anderson::Anderson;
 pub use constraints::Constraints;
 use constraints::Projection;
 use ndarray::{Array2, Zip};
 use planted_linalg::LinalgError;
 use shrink::Shrinker;
 
-/// Iterations between changes of the threshold, at first; each change lengthens the wait, so that it settles.
-const FIRST_WAIT: usize = 4;
+/// Iterations before the threshold may change. Later waits are longer, so that it settles.
+const FIRST_REBALANCE: usize = 4;
 /// How far apart the two residuals may drift before the threshold changes.
-const IMBALANCE: f64 = 3.0;
+const IMBALANCE: f64 = 2.0;
 
 /// When to stop.
 #[derive(Clone, Debug)]
@@ -140,9 +142,9 @@ pub fn minimize(
     mut watch: impl FnMut(&Iterate) -> ControlFlow<()>,
 ) -> Result<(Status, Iterate), NuclearError> {
     let start = Instant::now();
-    let mut admm = Admm::new(Projection::new(constraints)?);
+    let mut splitting = Splitting::new(Projection::new(constraints)?);
     let status = loop {
-        let now = &admm.now;
+        let now = &splitting.now;
         if now.primal_residual.max(now.dual_residual) <= settings.tolerance {
             break Status::Converged;
         } else if now.iterations >= settings.max_iterations {
@@ -159,42 +161,40 @@ pub fn minimize(
         {
             break Status::Cancelled;
         }
-        admm.step()?;
-        if watch(&admm.now).is_break() {
+        splitting.evaluate()?;
+        if watch(&splitting.now).is_break() {
             break Status::Cancelled;
         }
-        admm.rebalance();
+        splitting.advance();
     };
-    Ok((status, admm.now))
+    Ok((status, splitting.now))
 }
 
-struct Admm<'a> {
+/// Douglas–Rachford on V = X/τ − Z. Every V splits into a feasible X and a Z in the range of 𝒜ᵀ, so it may be
+/// extrapolated freely. In units of the threshold τ, no square overflows whatever the data's scale.
+struct Splitting<'a> {
     projection: Projection<'a>,
     shrinker: Shrinker,
+    anderson: Anderson,
     now: Iterate,
-    /// The size of the data, by which every matrix is divided before its entries are squared.
-    scale: f64,
-    /// τ, the reciprocal of the penalty.
     threshold: f64,
-    wait: usize,
     next_rebalance: usize,
-    low_rank: Array2<f64>,
-    work: Array2<f64>,
+    v: Array2<f64>,
+    reflected: Array2<f64>,
+    step: Array2<f64>,
 }
 
-impl<'a> Admm<'a> {
+impl<'a> Splitting<'a> {
     fn new(projection: Projection<'a>) -> Self {
         let zeros = Array2::zeros(projection.shape());
         let mut x = zeros.clone();
         projection.apply(&mut x);
-        let scale = x.fold(0.0, |largest, entry| entry.abs().max(largest));
+        let largest = x.fold(0.0, |largest, entry| entry.abs().max(largest));
+        let threshold = largest * size(&x, largest) / 4.0;
         // Where 0 is feasible, it is the solution.
-        let residual = if scale == 0.0 { 0.0 } else { f64::INFINITY };
+        let residual = if largest == 0.0 { 0.0 } else { f64::INFINITY };
         Self {
-            threshold: scale
-                * x.fold(0.0, |sum, entry| sum + (entry / scale).powi(2))
-                    .sqrt()
-                / 4.0,
+            v: &x / threshold,
             now: Iterate {
                 iterations: 0,
                 x,
@@ -205,64 +205,72 @@ impl<'a> Admm<'a> {
             },
             projection,
             shrinker: Shrinker::default(),
-            scale,
-            wait: FIRST_WAIT,
-            next_rebalance: FIRST_WAIT,
-            low_rank: zeros.clone(),
-            work: zeros,
+            anderson: Anderson::default(),
+            threshold,
+            next_rebalance: FIRST_REBALANCE,
+            reflected: zeros.clone(),
+            step: zeros,
         }
     }
 
-    fn step(&mut self) -> Result<(), LinalgError> {
+    fn evaluate(&mut self) -> Result<(), LinalgError> {
         let Self {
             now,
-            low_rank,
-            work,
+            v,
+            reflected,
+            step,
             threshold: tau,
-            scale,
             ..
         } = self;
-        let (tau, scale) = (*tau, *scale);
-        // L ← shrink(X + τZ), in units of τ
-        Zip::from(&mut *work)
-            .and(&now.x)
-            .and(&now.z)
-            .for_each(|w, x, z| *w = x / tau + z);
-        now.rank = self.shrinker.apply(work.view(), low_rank.view_mut())?;
-        // X ← Π(L − τZ)
-        Zip::from(&mut *work)
-            .and(&*low_rank)
-            .and(&now.z)
-            .for_each(|w, l, z| *w = tau * (l - z));
-        self.projection.apply(work);
-        std::mem::swap(&mut now.x, work);
-        // Z ← Z + (X − L)/τ
-        let (mut apart, mut moved, mut x_size, mut z_size) = (0.0, 0.0, 0.0, 0.0);
+        let tau = *tau;
+        // X ← Π(τV),  Z ← X/τ − V
+        now.x.zip_mut_with(v, |x, v| *x = tau * v);
+        self.projection.apply(&mut now.x);
         Zip::from(&mut now.z)
             .and(&now.x)
-            .and(&*low_rank)
-            .and(&*work)
-            .for_each(|z, x, l, previous| {
-                *z += x / tau - l;
-                apart += ((x - tau * l) / scale).powi(2);
-                x_size += (x / scale).powi(2);
-                moved += ((x - previous) / tau).powi(2);
-                z_size += *z * *z;
-            });
-        now.primal_residual = (apart / x_size).sqrt();
-        now.dual_residual = (moved / f64::max(z_size, 1.0)).sqrt();
+            .and(&*v)
+            .for_each(|z, x, v| *z = x / tau - v);
+        // step ← shrink(X/τ + Z) − X/τ
+        Zip::from(&mut *reflected)
+            .and(&now.z)
+            .and(&*v)
+            .for_each(|r, z, v| *r = 2.0 * z + v);
+        now.rank = self.shrinker.apply(reflected.view(), step.view_mut())?;
+        step.zip_mut_with(&now.x, |step, x| *step -= x / tau);
+
+        let length = size(step, 1.0);
+        now.primal_residual = length / size(&now.x, tau);
+        now.dual_residual = length / size(&now.z, 1.0).max(1.0);
         now.iterations += 1;
         Ok(())
     }
 
-    fn rebalance(&mut self) {
-        let ratio = self.now.dual_residual / self.now.primal_residual;
-        if self.now.iterations >= self.next_rebalance
-            && !(1.0 / IMBALANCE..=IMBALANCE).contains(&ratio)
+    fn advance(&mut self) {
+        let Self { now, v, step, .. } = self;
+        let factor = now.dual_residual / now.primal_residual;
+        if now.iterations >= self.next_rebalance && (factor > IMBALANCE || factor < 1.0 / IMBALANCE)
         {
-            self.threshold *= if ratio > 1.0 { 2.0 } else { 0.5 };
-            self.wait += 1;
-            self.next_rebalance = self.now.iterations + self.wait;
+            // The threshold that gives X/τ and Z the same size; V is rebuilt around the thresholded matrix.
+            Zip::from(v)
+                .and(&now.z)
+                .and(&*step)
+                .for_each(|v, z, step| *v = (*v + z + step) / factor - z);
+            self.threshold *= factor;
+            self.anderson = Anderson::default();
+            self.next_rebalance = now.iterations + FIRST_REBALANCE + now.iterations / 4;
+        } else {
+            let contiguous = "the matrices are contiguous";
+            self.anderson.advance(
+                v.as_slice_mut().expect(contiguous),
+                step.as_slice().expect(contiguous),
+            );
         }
     }
+}
+
+/// The Frobenius norm, in units of `unit`.
+fn size(matrix: &Array2<f64>, unit: f64) -> f64 {
+    matrix
+        .fold(0.0, |sum, entry| sum + (entry / unit).powi(2))
+        .sqrt()
 }
