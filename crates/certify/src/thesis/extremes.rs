@@ -1,6 +1,7 @@
 //! The two ends of a symmetric spectrum.
 
 use ndarray::{Array1, Array2, ArrayView2};
+use planted_linalg::vector::symmetric_product;
 use planted_linalg::{LinalgError, SymmetricEigen};
 
 /// The largest order at which a full reduction is as quick as Lanczos's method.
@@ -45,7 +46,9 @@ impl Extremes {
         let mut tridiagonal = Array2::zeros((DIRECT + 1, DIRECT));
         let (mut beta, mut last) = (0.0, Self::default());
         for step in 0..DIRECT {
-            let mut next = a.dot(&current);
+            let mut next = vec![0.0; a.nrows()];
+            symmetric_product(a, current.as_slice().expect("it is contiguous"), &mut next);
+            let mut next = Array1::from(next);
             let alpha = next.dot(&current);
             next.scaled_add(-alpha, &current);
             next.scaled_add(-beta, &previous);
