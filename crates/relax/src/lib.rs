@@ -3,11 +3,13 @@
 mod cuts;
 mod formulations;
 mod lowered;
+mod nuclear;
 mod relaxed;
 mod rounding;
 
 pub use formulations::{clustering, disjoint_cliques, relaxation, theta};
 pub use lowered::{InteriorSolution, constraint_count, lower, solve_interior};
+pub use nuclear::NuclearNorm;
 pub use planted_certify::check::{ClusterNode, Cut, Form, Spectral};
 pub use planted_model as model;
 pub use planted_sdp as sdp;

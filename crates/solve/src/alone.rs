@@ -7,7 +7,7 @@ use planted_sdp::Program;
 
 use crate::run::Run;
 use crate::stages::{self, Lens};
-use crate::{Method, SolveError, cluster};
+use crate::{Method, SolveError, baselines, cluster};
 
 /// The most items of a relaxation. The first-order solver holds about a dozen matrices that size.
 pub(crate) const MAX_RELAXED_ORDER: usize = 4000;
@@ -87,11 +87,12 @@ pub(crate) fn run(method: Method, run: &mut Run) -> Result<(), SolveError> {
             run.credit(stages::INTERIOR_POINT);
         }
         Method::ShiMalik => cluster::shi_malik(run)?,
-        _ => {
-            return Err(SolveError::Settings(
-                "this method does not apply to this problem".into(),
-            ));
-        }
+        Method::NuclearNorm => baselines::nuclear_norm(run)?,
+        Method::TopDegrees => baselines::top_degrees(run)?,
+        Method::Spectral => baselines::spectral(run)?,
+        Method::BasicFind => baselines::basic_find(run)?,
+        Method::ImprovedFind => baselines::improved_find(run)?,
+        Method::Auto => unreachable!("the driver follows it"),
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod alone;
+mod baselines;
 mod biclique;
 mod bitset;
 mod clique;
