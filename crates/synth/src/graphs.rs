@@ -1,11 +1,11 @@
 //! Planted cliques (§4.1.3), bicliques (§4.2.1) and disjoint cliques (§5.2.1).
 
-use planted_model::{Bipartite, BitMatrix, Graph};
+use planted_model::{Bipartite, BitMatrix, Graph, limits};
 
 use crate::Planted;
 use crate::adversary::{self, Attack};
 use crate::parameters::{
-    BadParameter, MAX_ENTRIES, MAX_ORDER, at_most, item_count, probability, require,
+    BadParameter, MAX_EDGES, MAX_ORDER, at_most, item_count, probability, require,
 };
 use crate::random::Random;
 
@@ -36,7 +36,7 @@ impl Noise {
         match self {
             Self::Random { density } => probability(density, "the density"),
             Self::Adversarial { edges, overlap, .. } => {
-                at_most(edges, MAX_ENTRIES, "edges")?;
+                at_most(edges, MAX_EDGES, "edges")?;
                 probability(overlap, "the overlap")
             }
         }
@@ -100,13 +100,18 @@ pub fn biclique(
     seed: u64,
 ) -> Result<Planted<Bipartite>, BadParameter> {
     item_count(&size, 0)?;
+    at_most(
+        order[0].saturating_add(order[1]),
+        limits::VERTICES,
+        "vertices",
+    )?;
     require(
         size[0] <= order[0] && size[1] <= order[1],
         "the biclique cannot be larger than the graph",
     )?;
     at_most(
         order[0].saturating_mul(order[1]),
-        MAX_ENTRIES,
+        MAX_EDGES,
         "pairs of vertices",
     )?;
     noise.check()?;

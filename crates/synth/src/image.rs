@@ -1,9 +1,9 @@
 //! The noisy image of three regions (§6.4.3).
 
-use planted_model::Image;
+use planted_model::{Image, limits};
 
 use crate::Planted;
-use crate::parameters::{BadParameter, MAX_ENTRIES, at_most, length, require};
+use crate::parameters::{BadParameter, at_most, length, require};
 use crate::random::Random;
 
 const INTENSITIES: [f64; 3] = [0.1, 0.5, 0.9];
@@ -22,7 +22,7 @@ pub fn image(
         width >= 3 && height >= 3,
         "three regions need an image of at least 3 by 3 pixels",
     )?;
-    at_most(width.saturating_mul(height), MAX_ENTRIES, "pixels")?;
+    at_most(width.saturating_mul(height), limits::PIXELS, "pixels")?;
     length(sigma, "the noise")?;
     let mut random = Random::new(seed);
     let mut groups = vec![Vec::new(); INTENSITIES.len()];

@@ -31,6 +31,14 @@ pub struct Planted<T> {
 }
 
 impl<T> Planted<T> {
+    /// The same answer, with the instance converted.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Planted<U> {
+        Planted {
+            instance: convert(self.instance),
+            groups: self.groups,
+        }
+    }
+
     fn new(instance: T, mut groups: Groups) -> Self {
         groups.iter_mut().for_each(|group| group.sort_unstable());
         Self { instance, groups }

@@ -2,8 +2,8 @@
 
 /// The most vertices of a graph with a coin tossed for every pair.
 pub(crate) const MAX_ORDER: usize = 50_000;
-/// The most numbers in a matrix, point table or image, and the most edges in an edge list.
-pub(crate) const MAX_ENTRIES: usize = 200_000_000;
+/// The most edges that are listed before a graph is built.
+pub(crate) const MAX_EDGES: usize = 200_000_000;
 
 /// Parameters that describe no instance, or one past the size limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,10 @@
 //! Clustered point sets, one point to a row.
 
 use ndarray::{Array1, Array2};
+use planted_model::limits;
 
 use crate::Planted;
-use crate::parameters::{BadParameter, MAX_ENTRIES, at_most, item_count, length, require};
+use crate::parameters::{BadParameter, at_most, item_count, length, require};
 use crate::random::Random;
 
 type Points = Result<Planted<Array2<f64>>, BadParameter>;
@@ -40,7 +41,13 @@ fn scatter(
 ) -> Points {
     let count = item_count(sizes, 0)?;
     require(dimension > 0, "the dimension must be at least 1")?;
-    at_most(count.saturating_mul(dimension), MAX_ENTRIES, "coordinates")?;
+    at_most(count, limits::POINTS, "points")?;
+    at_most(dimension, limits::COLUMNS, "dimensions")?;
+    at_most(
+        count.saturating_mul(dimension),
+        limits::COORDINATES,
+        "coordinates",
+    )?;
     let mut random = Random::new(seed);
     let deal = random.deal(sizes, count);
     let mut points = Array2::zeros((count, dimension));

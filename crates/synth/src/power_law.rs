@@ -1,9 +1,9 @@
 //! Large sparse graphs with heavy-tailed degrees.
 
-use planted_model::Graph;
+use planted_model::{Graph, limits};
 
 use crate::Planted;
-use crate::parameters::{BadParameter, MAX_ENTRIES, at_most, item_count, require};
+use crate::parameters::{BadParameter, MAX_EDGES, at_most, item_count, require};
 use crate::random::Random;
 
 /// A Chung–Lu graph with `order` vertices and `edges` distinct edges, and then a clique on `size` random vertices.
@@ -19,10 +19,10 @@ pub fn power_law(
 ) -> Result<Planted<Graph>, BadParameter> {
     item_count(&[size], 0)?;
     require(size <= order, "the clique cannot be larger than the graph")?;
-    at_most(order, MAX_ENTRIES, "vertices")?;
+    at_most(order, limits::VERTICES, "vertices")?;
     at_most(
         edges.saturating_add(size.saturating_mul(size) / 2),
-        MAX_ENTRIES,
+        MAX_EDGES,
         "edges",
     )?;
     require(

@@ -1,10 +1,11 @@
 //! Similarity matrices with planted groups (§5.2.2 and §6.3).
 
 use ndarray::Array2;
+use planted_model::limits;
 use serde::{Deserialize, Serialize};
 
 use crate::Planted;
-use crate::parameters::{BadParameter, MAX_ENTRIES, at_most, item_count, probability, require};
+use crate::parameters::{BadParameter, at_most, item_count, probability, require};
 use crate::random::Random;
 
 /// The distribution of a weight around its mean.
@@ -43,8 +44,6 @@ impl Weights {
 }
 
 /// A symmetric matrix of weights in [0, 1] with groups of the given `sizes`, and `outliers` further items.
-///
-/// The matrix may have at most 200 million entries.
 pub fn weighted(
     sizes: &[usize],
     outliers: usize,
@@ -52,7 +51,7 @@ pub fn weighted(
     seed: u64,
 ) -> Result<Planted<Array2<f64>>, BadParameter> {
     let count = item_count(sizes, outliers)?;
-    at_most(count.saturating_mul(count), MAX_ENTRIES, "matrix entries")?;
+    at_most(count, limits::MATRIX_ORDER, "items")?;
     probability(weights.alpha, "alpha")?;
     probability(weights.beta, "beta")?;
     require(

@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod cluster;
+mod generate;
 mod graphs;
 mod sdp;
 mod segment;
@@ -42,6 +43,8 @@ enum Command {
     /// Check a certificate against its input, without trusting the solver
     Verify(verify::Verify),
     Sdp(sdp::Sdp),
+    /// Write a random instance with an answer planted in it
+    Generate(generate::Generate),
     /// Print a script that completes this program's arguments in a shell
     #[command(after_help = "Example:\n  source <(planted completions bash)")]
     Completions {
@@ -60,6 +63,7 @@ impl Cli {
             Command::Segment(command) => command.run(),
             Command::Verify(command) => command.run(),
             Command::Sdp(command) => command.run(),
+            Command::Generate(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "planted", &mut script);
