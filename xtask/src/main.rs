@@ -6,6 +6,7 @@ mod install;
 mod process;
 mod product;
 mod reference;
+mod sweep;
 
 use clap::Parser;
 
@@ -22,6 +23,8 @@ enum Task {
     Probe(compare::probe::Probe),
     /// Check the product against the values.tsv files of a data folder
     Reference(reference::Options),
+    /// Measure phase transitions on planted instances; run it again to resume
+    Sweep(sweep::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -31,5 +34,6 @@ fn main() -> anyhow::Result<()> {
         Task::InstallCheck(options) => install::run(&options),
         Task::Probe(probe) => compare::probe::run(&probe),
         Task::Reference(options) => reference::run(&options),
+        Task::Sweep(options) => sweep::run(&options),
     }
 }

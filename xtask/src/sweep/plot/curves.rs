@@ -1,0 +1,224 @@
+//! Success, or a measured quantity, against one parameter.
+
+use anyhow::Result;
+use plotters::prelude::*;
+
+use super::Facet;
+use super::frame::{Axis, Chart, GREY, Legend, Symbol, colour, dashed, extent, figure};
+use crate::sweep::experiment::Published;
+use crate::sweep::measure::{Measure, Quantity};
+use crate::sweep::summary::{Row, Spread};
+use crate::sweep::theory;
+
+/// Where a logarithmic axis puts 0.
+const FLOOR: f64 = 1e-12;
+/// The gap between success curves that coincide.
+const DODGE: f64 = 0.007;
+
+struct Mark {
+    x: f64,
+    y: Spread,
+    undecided: bool,
+}
+
+pub(super) struct Curves<'a> {
+    facet: &'a Facet<'a>,
+    /// `None` is the share of successes.
+    quantity: Option<Quantity>,
+    series: Vec<(Measure, Vec<Mark>)>,
+}
+
+impl<'a> Curves<'a> {
+    pub(super) fn new(
+        facet: &'a Facet,
+        quantity: Option<Quantity>,
+        keep: fn(Measure) -> bool,
+    ) -> Self {
+        let mark = |row: &Row| {
+            let y = quantity.map_or(Some(row.success()), |quantity| {
+                row.spreads.get(&quantity).copied()
+            })?;
+            Some(Mark {
+                x: row.point.number(facet.x),
+                y,
+                undecided: quantity.is_none() && row.undecided > 0,
+            })
+        };
+        let measures = facet
+            .experiment
+            .measures
+            .iter()
+            .copied()
+            .filter(|&measure| keep(measure));
+        let mut series: Vec<(_, Vec<_>)> = measures
+            .map(|measure| (measure, facet.rows_of(measure).filter_map(mark).collect()))
+            .collect();
+        series.retain(|(_, marks)| !marks.is_empty());
+        Self {
+            facet,
+            quantity,
+            series,
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.series.is_empty()
+    }
+
+    fn is_logarithmic(&self) -> bool {
+        self.quantity
+            .is_some_and(|quantity| quantity.limit().is_none())
+    }
+
+    fn height(&self, value: f64) -> f64 {
+        if self.is_logarithmic() {
+            value.max(FLOOR).log10()
+        } else {
+            value
+        }
+    }
+
+    fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.series.iter().flat_map(|(_, marks)| marks)
+    }
+
+    fn shows(&self, measure: Measure) -> bool {
+        self.series.iter().any(|series| series.0 == measure)
+    }
+
+    fn published(&self) -> impl Iterator<Item = &Published> {
+        let all = self.facet.experiment.published.iter();
+        all.filter(|published| published.quantity == self.quantity && self.shows(published.measure))
+    }
+
+    pub(super) fn draw(&self) -> Result<String> {
+        let across = extent(self.marks().map(|mark| mark.x));
+        let visible = |published: &Published| {
+            let inside = |&(x, y): &(f64, f64)| (across.0..=across.1).contains(&x) && y.is_finite();
+            published
+                .points
+                .iter()
+                .copied()
+                .filter(inside)
+                .map(|(x, y)| (x, self.height(y)))
+                .collect::<Vec<_>>()
+        };
+        let limit = self.quantity.and_then(Quantity::limit);
+        let ends = self
+            .marks()
+            .flat_map(|mark| [mark.y.low, mark.y.high])
+            .map(|y| self.height(y));
+        let up = match extent(
+            ends.chain(self.published().flat_map(visible).map(|(_, y)| y))
+                .chain(limit),
+        ) {
+            _ if self.quantity.is_none() => (0.0, 1.0),
+            (low, high) if self.is_logarithmic() => (low.floor(), high.ceil()),
+            ends => ends,
+        };
+        let padded = |(low, high): (f64, f64)| {
+            let pad = if high - low > 1e-6 {
+                0.03 * (high - low)
+            } else {
+                0.5
+            };
+            low - pad..high + pad
+        };
+        let x = Axis {
+            label: self.facet.x.label(),
+            range: padded(across),
+            logarithmic: false,
+        };
+        let share = format!("share of trials (out of {})", self.facet.experiment.trials);
+        let label = self.quantity.map_or(&*share, |quantity| quantity.label());
+        let y = Axis {
+            label,
+            range: padded(up),
+            logarithmic: self.is_logarithmic(),
+        };
+        figure(&self.facet.title(), x, y, |chart, legend| {
+            self.draw_series(chart, legend)?;
+            if let Some(limit) = limit {
+                chart.draw_series(LineSeries::new(
+                    [(across.0, limit), (across.1, limit)],
+                    GREY,
+                ))?;
+            }
+            let upright = |x: f64| vec![(x, up.0), (x, up.1)];
+            for published in self.published() {
+                let (points, colour) = (visible(published), colour(published.measure));
+                let colour = RGBColor(colour.0 / 3 * 2, colour.1 / 3 * 2, colour.2 / 3 * 2);
+                if !points.is_empty() {
+                    chart.draw_series(
+                        points
+                            .into_iter()
+                            .map(|at| Cross::new(at, 4, colour.stroke_width(2))),
+                    )?;
+                    legend.add(Symbol::Cross(colour), &published.label)?;
+                }
+                if let Some(x) = published
+                    .transition
+                    .filter(|x| (across.0..=across.1).contains(x))
+                {
+                    dashed(chart, upright(x), colour)?;
+                    legend.add(Symbol::Dashes(colour), &published.label)?;
+                }
+            }
+            let point = &self.facet.rows[0].point;
+            let turn =
+                theory::transition(self.facet.experiment.problem, point, self.facet.x, across);
+            if let Some(x) =
+                turn.filter(|_| self.shows(Measure::ClosedForm) && !self.is_logarithmic())
+            {
+                dashed(chart, upright(x), GREY)?;
+                legend.add(Symbol::Dashes(GREY), theory::label(point))?;
+            }
+            legend.add(
+                Symbol::None,
+                if self.quantity.is_some() {
+                    "means; bands: least to most"
+                } else {
+                    "bands: 95% confidence"
+                },
+            )
+        })
+    }
+
+    fn draw_series(&self, chart: &mut Chart, legend: &mut Legend) -> Result<()> {
+        for (measure, marks) in &self.series {
+            let lower = marks.iter().map(|mark| (mark.x, self.height(mark.y.low)));
+            let upper = marks
+                .iter()
+                .rev()
+                .map(|mark| (mark.x, self.height(mark.y.high)));
+            chart.draw_series([Polygon::new(
+                Vec::from_iter(lower.chain(upper)),
+                colour(*measure).mix(0.09),
+            )])?;
+        }
+        let dodge = if self.quantity.is_none() { DODGE } else { 0.0 };
+        for (rank, (measure, marks)) in self.series.iter().enumerate() {
+            let lift = dodge * ((self.series.len() - 1) as f64 / 2.0 - rank as f64);
+            let (colour, at) = (colour(*measure), |mark: &Mark| {
+                (mark.x, self.height(mark.y.value) + lift)
+            });
+            chart.draw_series(LineSeries::new(
+                marks.iter().map(at),
+                colour.stroke_width(2),
+            ))?;
+            for mark in marks {
+                let dot = |radius, colour: RGBColor| Circle::new(at(mark), radius, colour.filled());
+                chart.draw_series(if mark.undecided {
+                    vec![dot(5, colour), dot(3, WHITE)]
+                } else {
+                    vec![dot(3, colour)]
+                })?;
+            }
+            legend.add(Symbol::Curve(colour), measure.label())?;
+        }
+        if self.marks().any(|mark| mark.undecided) {
+            legend.add(Symbol::Ring(GREY), "some trials undecided")?;
+        }
+        Ok(())
+    }
+}
