@@ -159,9 +159,9 @@ mod tests {
         let w = block
             .multiplier(|l, r| instance.has_edge(l, r), 1.0)
             .unwrap();
-        for side in 0..2 {
+        for (side, members) in groups.iter().enumerate() {
             assert!(
-                w.select(Axis(side), &groups[side])
+                w.select(Axis(side), members)
                     .sum_axis(Axis(side))
                     .iter()
                     .all(|x| x.abs() < 1e-14)

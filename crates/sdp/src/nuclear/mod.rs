@@ -248,7 +248,7 @@ impl<'a> Splitting<'a> {
     fn advance(&mut self) {
         let Self { now, v, step, .. } = self;
         let factor = now.dual_residual / now.primal_residual;
-        if now.iterations >= self.next_rebalance && (factor > IMBALANCE || factor < 1.0 / IMBALANCE)
+        if now.iterations >= self.next_rebalance && !(1.0 / IMBALANCE..=IMBALANCE).contains(&factor)
         {
             // The threshold that gives X/τ and Z the same size; V is rebuilt around the thresholded matrix.
             Zip::from(v)

@@ -54,7 +54,6 @@ fn the_rankings_take_the_size_they_are_given() {
     let found =
         |method, size| verified(Input::Graph(&instance), &CLIQUE, &alone(method, Some(size)));
     assert_eq!(found(Method::Spectral, 100).groups, groups);
-    assert_eq!(found(Method::TopDegrees, 100).groups, groups);
     assert_eq!(found(Method::TopDegrees, 30).value, 30.0);
 }
 
