@@ -9,7 +9,7 @@ use super::machine::{Outcome, Subproblem};
 use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
 
 /// A subgraph is kept as bits if at least one pair in this many is an edge.
-const DENSE_ONE_IN: usize = 24;
+const DENSE_ONE_IN: usize = 64;
 
 /// Find the biclique with the most edges that has the taken vertices, any of the candidates, and
 /// at least the minimum on each side. Everything on one side is joined to the other side's taken.
@@ -65,8 +65,12 @@ impl Subproblem for BicliqueNode<'_> {
 impl<'a> BicliqueNode<'a> {
     /// The whole problem, with at least `minimum` vertices, and at least one, on each side.
     pub fn root(graph: &'a Bipartite, minimum: [usize; 2]) -> Self {
-        let vertices = [graph.left(), graph.right()].map(|size| (0..size as u32).collect());
-        let frame = Frame::new(vertices, Cow::Borrowed(graph));
+        let sizes = [graph.left(), graph.right()];
+        let vertices = sizes.map(|size| (0..size as u32).collect());
+        let edges = Edges::new(sizes, graph.edge_count(), graph.edges(), || {
+            Cow::Borrowed(graph)
+        });
+        let frame = Frame { vertices, edges };
         Self {
             input: graph,
             candidates: frame.everything(),
@@ -153,7 +157,7 @@ impl<'a> BicliqueNode<'a> {
         };
         own.sort();
         own.dedup();
-        let edges = pairs.into_iter().map(|(w, j)| {
+        let edges = pairs.iter().map(|&(w, j)| {
             let i = own.partition_point(|&earlier| earlier < w);
             if side == 0 { (i, j) } else { (j, i) }
         });
@@ -162,13 +166,18 @@ impl<'a> BicliqueNode<'a> {
         } else {
             [&other, &own]
         };
-        let subgraph = Bipartite::from_edges(kept[0].len(), kept[1].len(), edges);
+        let sizes = kept.map(Vec::len);
+        let lists = || Cow::Owned(Bipartite::from_edges(sizes[0], sizes[1], edges.clone()));
+        let edges = Edges::new(sizes, pairs.len(), edges.clone(), lists);
         let named = |s: usize| {
             kept[s]
                 .iter()
                 .map(move |&w| self.frame.vertices[s][w as usize])
         };
-        let frame = Frame::new([0, 1].map(|s| named(s).collect()), Cow::Owned(subgraph));
+        let frame = Frame {
+            vertices: [0, 1].map(|s| named(s).collect()),
+            edges,
+        };
         Self {
             candidates: frame.everything(),
             frame: Arc::new(frame),
@@ -255,19 +264,27 @@ impl<'a> BicliqueNode<'a> {
     }
 }
 
-impl<'a> Frame<'a> {
-    fn new(vertices: [Vec<u32>; 2], graph: Cow<'a, Bipartite>) -> Self {
-        let edges = if graph.left() * graph.right() <= DENSE_ONE_IN * graph.edge_count() {
-            let mut rows = BitMatrix::new(graph.left(), graph.right());
-            graph.edges().for_each(|(l, r)| rows.set(l, r));
-            let columns = rows.transpose();
-            Edges::Bits([rows, columns])
-        } else {
-            Edges::Lists(graph)
-        };
-        Self { vertices, edges }
+impl<'a> Edges<'a> {
+    /// Bits for the `count` `edges` between sides of these sizes if they are dense, else `lists`.
+    fn new(
+        [left, right]: [usize; 2],
+        count: usize,
+        edges: impl Iterator<Item = (usize, usize)>,
+        lists: impl FnOnce() -> Cow<'a, Bipartite>,
+    ) -> Self {
+        if left * right > DENSE_ONE_IN * count {
+            return Self::Lists(lists());
+        }
+        let mut sides = [BitMatrix::new(left, right), BitMatrix::new(right, left)];
+        for (l, r) in edges {
+            sides[0].set(l, r);
+            sides[1].set(r, l);
+        }
+        Self::Bits(sides)
     }
+}
 
+impl Frame<'_> {
     fn everything(&self) -> [Vec<u64>; 2] {
         self.vertices.each_ref().map(|side| {
             let mut set = vec![0; side.len().div_ceil(64)];

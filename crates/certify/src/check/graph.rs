@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use planted_model::{Graph, bits};
 
-use super::graph_tools::{colour_classes, core, remove_strangers, subgraph};
+use super::graph_tools::{colour_classes, core, remove_strangers, set_of, subgraph};
 use super::machine::{Outcome, Subproblem};
 use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
 
@@ -204,10 +204,7 @@ impl<'a> CliqueNode<'a> {
     /// The `Take` step, for one clique. If no two of a vertex's non-neighbours are joined, the
     /// clique has at most one of them, and can trade it for the vertex.
     fn take(self, vertices: &[u32]) -> Option<Self> {
-        let mut alive = vec![0_u64; self.graph.order().div_ceil(64)];
-        for &v in &self.candidates {
-            alive[v as usize / 64] |= 1 << (v % 64);
-        }
+        let mut alive = set_of(&self.graph, &self.candidates);
         for v in vertices.iter().map(|&v| v as usize) {
             let others =
                 (v < self.graph.order()).then(|| remove_strangers(&self.graph, v, &mut alive))?;

@@ -1,5 +1,7 @@
 //! Cores, greedy colourings and subgraphs of a set of vertices, which is always listed ascending.
 
+use std::iter::zip;
+
 use planted_model::{BitMatrix, Graph, bits};
 use rustc_hash::FxHashMap;
 
@@ -7,32 +9,47 @@ use rustc_hash::FxHashMap;
 pub fn core(graph: &Graph, vertices: &[u32], degree: usize) -> Vec<u32> {
     let mut kept = vertices.to_vec();
     kept.retain(|&v| graph.degree(v as usize) >= degree);
-    let mut alive = vec![false; graph.order()];
-    kept.iter().for_each(|&v| alive[v as usize] = true);
-    let whole = kept.len() == graph.order();
-
-    let mut degrees = vec![0u32; graph.order()];
-    let mut doomed = Vec::new();
-    for v in kept.iter().map(|&v| v as usize).filter(|_| !whole) {
-        degrees[v] = graph.neighbors(v).filter(|&u| alive[u]).count() as u32;
-        if (degrees[v] as usize) < degree {
-            doomed.push(v);
-        }
+    if kept.len() == graph.order() {
+        return kept;
     }
-    doomed.iter().for_each(|&v| alive[v] = false);
+    let mut alive = set_of(graph, &kept);
+    let has = |set: &[u64], v: usize| set[v / 64] >> (v % 64) & 1 == 1;
+    let mut degrees = vec![0; graph.order()];
+    for v in bits::ones(&alive) {
+        degrees[v] = match graph.as_bits() {
+            Some(adjacency) => zip(adjacency.row(v), &alive)
+                .map(|(a, b)| (a & b).count_ones())
+                .sum(),
+            None => graph
+                .neighbors(v)
+                .map(|u| u32::from(has(&alive, u)))
+                .sum::<u32>(),
+        };
+    }
+    // Once a vertex is listed here its degree is below the limit, so it is not listed again.
+    let mut doomed = Vec::from_iter(bits::ones(&alive).filter(|&v| (degrees[v] as usize) < degree));
     while let Some(v) = doomed.pop() {
-        for u in graph.neighbors(v) {
-            if alive[u] {
-                degrees[u] -= 1;
-                if (degrees[u] as usize) < degree {
-                    alive[u] = false;
+        alive[v / 64] ^= 1 << (v % 64);
+        graph
+            .neighbors(v)
+            .filter(|&u| has(&alive, u))
+            .for_each(|u| {
+                if degrees[u] as usize == degree {
                     doomed.push(u);
                 }
-            }
-        }
+                degrees[u] -= 1;
+            });
     }
-    kept.retain(|&v| alive[v as usize]);
-    kept
+    bits::ones(&alive).map(|v| v as u32).collect()
+}
+
+/// `vertices` as bits.
+pub(super) fn set_of(graph: &Graph, vertices: &[u32]) -> Vec<u64> {
+    let mut set = vec![0; graph.order().div_ceil(64)];
+    for &v in vertices {
+        set[v as usize / 64] |= 1 << (v % 64);
+    }
+    set
 }
 
 /// Gives each of `vertices` in turn the first colour that no neighbour has, and visits the classes.
@@ -120,13 +137,14 @@ pub fn subgraph(graph: &Graph, order: &[u32]) -> Graph {
 pub(super) fn remove_strangers(graph: &Graph, v: usize, alive: &mut [u64]) -> Vec<usize> {
     let mut strangers = alive.to_vec();
     match graph.as_bits() {
-        Some(adjacency) => std::iter::zip(&mut strangers, adjacency.row(v))
-            .for_each(|(word, joined)| *word &= !joined),
+        Some(adjacency) => {
+            zip(&mut strangers, adjacency.row(v)).for_each(|(word, joined)| *word &= !joined)
+        }
         None => graph
             .neighbors(v)
             .for_each(|u| strangers[u / 64] &= !(1 << (u % 64))),
     }
-    std::iter::zip(alive, &strangers).for_each(|(word, gone)| *word ^= gone);
+    zip(alive, &strangers).for_each(|(word, gone)| *word ^= gone);
     bits::ones(&strangers).collect()
 }
 

@@ -1,6 +1,7 @@
 //! The combinatorial search for one largest clique: reduce, guess, and branch.
 
 use planted_certify::Step;
+use planted_certify::check::core;
 use planted_model::Graph;
 
 use super::guess::Guesses;
@@ -12,8 +13,9 @@ use super::tree::Tree;
 const FIRST_PROBE: usize = 256;
 /// Graphs with bit rows get the greedy cliques too, up to this many edges a vertex.
 const GREEDY_EDGES_PER_VERTEX: usize = 64;
-/// How many seeds' worth of work the first guess gets.
+/// How many seeds' worth of work the first guess gets, up to the work below.
 const FIRST_SEEDS: u64 = 12;
+const FIRST_WORK: u64 = 100_000_000;
 /// After a better clique, a tree that has cost less than this is begun again.
 const RESTART_WORK: u64 = 1_000_000_000;
 
@@ -39,7 +41,17 @@ impl Hunt {
             FIRST_PROBE
         });
         let mut core = loop {
-            let core = Core::new(graph, vertices, probe);
+            let mut kept = core(graph, vertices, probe);
+            let ends = |kept: &[u32]| {
+                kept.iter()
+                    .map(|&v| graph.degree(v as usize))
+                    .sum::<usize>()
+            };
+            if probe > floor && ends(&kept) > 3 * graph.edge_count() / 2 {
+                // A probe that keeps most of the graph saves nothing.
+                (kept, probe) = (core(graph, vertices, floor), floor);
+            }
+            let core = Core::of(graph, &kept, probe);
             let inner = core.graph();
             if inner.as_bits().is_none()
                 || inner.edge_count() <= GREEDY_EDGES_PER_VERTEX * inner.order()
@@ -63,7 +75,7 @@ impl Hunt {
             core,
             tree: None,
         };
-        hunt.guess(FIRST_SEEDS * hunt.guesses.seed_work());
+        hunt.guess((FIRST_SEEDS * hunt.guesses.seed_work()).min(FIRST_WORK));
         hunt
     }
 

@@ -27,9 +27,17 @@ fn peel_by_scanning(adjacency: &BitMatrix, vertices: &[u32]) -> Vec<u32> {
     let mut alive = set_of(adjacency.words_per_row(), members.clone());
     // The degree above the reversed number, so that one vector minimum finds the vertex.
     let mut keys = vec![u32::MAX; adjacency.rows()];
+    let mut ends = 0;
     for v in members {
-        keys[v] = (common(adjacency.row(v), &alive) << 16 | (MAX_SCANNED - v)) as u32;
+        let degree = common(adjacency.row(v), &alive);
+        keys[v] = (degree << 16 | (MAX_SCANNED - v)) as u32;
+        ends += degree;
     }
+    // Lowering the neighbours' degrees is as good as raising the others', who may be fewer.
+    let (flip, change) = match 2 * ends > vertices.len() * vertices.len() {
+        true => (u64::MAX, 1 << 16),
+        false => (0, -1 << 16),
+    };
     let mut removed = Vec::with_capacity(vertices.len());
     for _ in vertices {
         let least = keys.iter().fold(u32::MAX, |least, &key| least.min(key));
@@ -38,8 +46,9 @@ fn peel_by_scanning(adjacency: &BitMatrix, vertices: &[u32]) -> Vec<u32> {
         keys[v] = u32::MAX;
         remove(&mut alive, v);
         for (word, (alive, joined)) in alive.iter().zip(adjacency.row(v)).enumerate() {
-            for bit in bits::ones(&[alive & joined]) {
-                keys[word * 64 + bit] -= 1 << 16;
+            for bit in bits::ones(&[alive & (joined ^ flip)]) {
+                let key = &mut keys[word * 64 + bit];
+                *key = key.wrapping_add_signed(change);
             }
         }
     }

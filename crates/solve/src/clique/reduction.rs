@@ -18,7 +18,12 @@ pub(crate) struct Core {
 impl Core {
     /// The core among the ascending `vertices` of `outer`.
     pub(crate) fn new(outer: &Graph, vertices: &[u32], floor: usize) -> Self {
-        let order = smallest_last(outer, &core(outer, vertices, floor));
+        Self::of(outer, &core(outer, vertices, floor), floor)
+    }
+
+    /// The same, for `vertices` that are the core already.
+    pub(super) fn of(outer: &Graph, vertices: &[u32], floor: usize) -> Self {
+        let order = smallest_last(outer, vertices);
         let graph = subgraph(outer, &order);
         Self {
             floor,

@@ -31,6 +31,8 @@ const TREE: &str = "branch and bound";
 const AHEAD: u64 = 2;
 /// or, where the answer looks planted, this many times less.
 const BEHIND: u64 = 16;
+/// From this order on the relaxation is too slow to be waited for.
+const SLOW_ORDER: usize = 1500;
 /// The search's head start lies between these, whatever a factorisation costs.
 const HEAD_START: [u64; 2] = [2_000_000, 2_000_000_000];
 /// Guesses get a quarter of the search's work up to here, and then a sixteenth.
@@ -97,15 +99,13 @@ impl<S: Searcher> Way for Graphs<S> {
 
     fn certify(&mut self, run: &mut Run) {
         let cholesky = cholesky_work(self.searcher.order());
-        self.search(
-            run,
-            (cholesky / BEHIND).clamp(HEAD_START[0], HEAD_START[1]),
-            cholesky,
-        );
+        let head_start = (cholesky / BEHIND).clamp(HEAD_START[0], HEAD_START[1]);
+        self.search(run, HEAD_START[0], cholesky.min(10 * HEAD_START[0]));
         if is_certified(run) {
             return;
         }
         self.searcher.bound_cheaply(run);
+        self.search(run, head_start - HEAD_START[0], cholesky);
         let mut tried = None;
         while wants_proof(run) && tried.replace(run.value()) != Some(run.value()) {
             self.try_multipliers(run);
@@ -208,6 +208,9 @@ impl<S: Searcher> Graphs<S> {
         };
         let proved = stages::closed_form(run, &reduced, &multipliers);
         let mut hopeful = !proved && prominent && order <= MAX_RELAXED_ORDER;
+        if !proved && !hopeful && order >= SLOW_ORDER && wants_proof(run) {
+            reduced.prove_noise_bound(run, multipliers.closed_form());
+        }
         while hopeful {
             // A search that succeeds takes about three steps.
             self.search(run, eigen_work(order) / BEHIND, 3 * eigen_work(order));

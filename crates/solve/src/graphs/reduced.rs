@@ -8,7 +8,7 @@ use planted_model::{Bipartite, Graph, Groups, bits};
 use planted_relax::Relaxed;
 
 use crate::run::Run;
-use crate::stages::Lens;
+use crate::stages::{CLOSED_FORM, Lens};
 
 /// In a random graph ϑ is about the noise level, so multipliers cannot prove a much smaller clique.
 const PROMINENT: f64 = 0.9;
@@ -83,6 +83,15 @@ impl Reduced {
             _ => sizes.fold(f64::INFINITY, f64::min),
         };
         size >= PROMINENT * self.noise()
+    }
+
+    /// Raises μ of a closed form that failed to what a random graph needs, and tries again.
+    pub(super) fn prove_noise_bound(&self, run: &mut Run, closed_form: Spectral) {
+        let mu = closed_form.mu.max(2.05 * self.noise());
+        let multipliers = Spectral { mu, ..closed_form };
+        if self.form.promise(&multipliers) < run.certified_score() {
+            run.prove(self.steps(multipliers), CLOSED_FORM);
+        }
     }
 
     /// Half the norm of a random matrix that is 1 on edges and averages 0, or what uneven degrees
