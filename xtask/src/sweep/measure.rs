@@ -29,7 +29,7 @@ impl Measure {
     pub(super) fn label(self) -> &'static str {
         match self {
             Self::Blind => "found blind",
-            Self::ClosedForm => "closed form holds",
+            Self::ClosedForm => "closed form",
             Self::ClosedFormSdp => "closed form of (6.1.2)",
             Self::ClosedFormTable => "closed form, μ = α − β",
             Self::NuclearNorm => "cold solve, nuclear norm",

@@ -15,7 +15,7 @@ pub(super) fn label(point: &Point) -> &'static str {
     if point.get(Parameter::Edges).is_some() {
         "theory: guaranteed budget"
     } else {
-        "theory: edge of the noise"
+        "theory: closed form"
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) fn top_degrees(run: &mut Run) -> Result<(), SolveError> {
 }
 
 /// Algorithm 4.1.1, of Alon, Krivelevich and Sudakov: the vertices joined to three quarters of the n that are largest
-/// in the second eigenvector. With no size, every n is tried.
+/// in the second eigenvector. With no size, n rises in steps of 2% and the best is kept.
 pub(crate) fn spectral(run: &mut Run) -> Result<(), SolveError> {
     let graph = clique_graph(run)?;
     let (order, size) = (graph.order(), size(run, graph)?);
@@ -50,12 +50,14 @@ pub(crate) fn spectral(run: &mut Run) -> Result<(), SolveError> {
         .next_back()
         .map_or_else(Vec::new, |vector| vector.mapv(f64::abs).to_vec());
     let mut links = vec![0.0; order];
+    let mut next = size.unwrap_or(1);
     for (n, newest) in (1..=size.unwrap_or(order)).zip(ranked(&second)) {
         graph
             .neighbors(newest)
             .chain([newest])
             .for_each(|v| links[v] += 1.0);
-        if size.is_none_or(|size| size == n) {
+        if n == next && (run.is_open() || run.groups().is_empty()) {
+            next += 1 + n / 50;
             offer_trimmed(
                 run,
                 graph,
