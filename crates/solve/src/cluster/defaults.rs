@@ -72,7 +72,27 @@ fn default_sigma(distances: &Distances, k: usize, objective: Objective) -> f64 {
     let sigma = if objective == Objective::MeanWeight {
         2.0 * typical
     } else {
-        typical / 2.0
+        // A cut far below the rounding errors of its bound could never be proved optimal.
+        (typical / 2.0).max(separation(distances, &sample, k) / 2.5)
     };
     format!("{sigma:.2e}").parse().unwrap_or(sigma)
+}
+
+/// The widest distance by which k groups of `items` can all stay apart: the (k − 1)-th longest
+/// edge of a minimum spanning tree, which Prim's method grows here.
+fn separation(distances: &Distances, items: &[usize], k: usize) -> f64 {
+    let mut outside = Vec::from_iter(items.iter().map(|&item| (f64::INFINITY, item)));
+    let mut edges = Vec::new();
+    while let Some(nearest) =
+        (0..outside.len()).min_by(|&a, &b| outside[a].0.total_cmp(&outside[b].0))
+    {
+        let (edge, joined) = outside.swap_remove(nearest);
+        edges.push(edge);
+        outside
+            .iter_mut()
+            .for_each(|(square, item)| *square = square.min(distances.squared(joined, *item)));
+    }
+    // The first item joins by no edge, and its infinity sorts first.
+    edges.sort_by(|a, b| b.total_cmp(a));
+    edges.get(k.max(2) - 1).map_or(0.0, |square| square.sqrt())
 }
