@@ -13,7 +13,7 @@ const SETTLED: f64 = 1e-5;
 
 /// Tight groups for data whose clusters blur into each other (§6.4.2): solves the mean-weight
 /// relaxation, joins the pairs that its X keeps together, and returns the k disjoint cliques that
-/// cover the most of that graph. The items between clusters are left out.
+/// cover the most of that graph. The items that fit no such clique are left out.
 ///
 /// The value and the bound are those of mean weight, which these groups need not maximise.
 pub fn clean_up(
