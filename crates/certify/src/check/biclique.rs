@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use planted_model::{Bipartite, BitMatrix, bits};
 
+use super::graph::SPARE_ROOM;
 use super::machine::{Outcome, Subproblem};
 use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
 
@@ -21,6 +22,8 @@ pub struct BicliqueNode<'a> {
     candidates: [Vec<u64>; 2],
     taken: [Vec<u32>; 2],
     minimum: [usize; 2],
+    /// How many more numbers the subproblems that wait for this one may hold.
+    room: usize,
 }
 
 /// A subgraph that holds the candidates, numbered from 0.
@@ -55,9 +58,9 @@ impl Subproblem for BicliqueNode<'_> {
             Step::Right(vertex) => (1, vertex),
             _ => return Err(Rejection::Invalid("a step is not for bicliques")),
         };
-        let children = self
-            .branch(side, vertex)
-            .ok_or(Rejection::Invalid("a branch is not on a candidate"))?;
+        let children = self.branch(side, vertex).ok_or(Rejection::Invalid(
+            "a branch is not on a candidate, or nests too deeply",
+        ))?;
         Ok(Outcome::Max(0.0, children.into()))
     }
 }
@@ -73,6 +76,7 @@ impl<'a> BicliqueNode<'a> {
         let frame = Frame { vertices, edges };
         Self {
             input: graph,
+            room: SPARE_ROOM + 16 * (sizes[0] + sizes[1] + graph.edge_count()),
             candidates: frame.everything(),
             frame: Arc::new(frame),
             taken: Default::default(),
@@ -133,6 +137,8 @@ impl<'a> BicliqueNode<'a> {
             }
             Edges::Lists(graph) => self.around(graph, side, v as u32),
         };
+        let size = |side: usize| self.taken[side].len() + 2 * self.candidates[side].len();
+        with.room = with.room.checked_sub(size(0) + size(1))?;
         with.taken[side].push(vertex);
         Some([with, self])
     }
@@ -182,6 +188,9 @@ impl<'a> BicliqueNode<'a> {
             candidates: frame.everything(),
             frame: Arc::new(frame),
             taken: self.taken.clone(),
+            room: self
+                .room
+                .saturating_sub(3 * (sizes[0] + sizes[1]) + 4 * pairs.len()),
             ..*self
         }
     }

@@ -9,6 +9,9 @@ use super::graph_tools::{colour_classes, core, remove_strangers, set_of, subgrap
 use super::machine::{Outcome, Subproblem};
 use super::{Form, MAX_ORDER, Rejection, Spectral, Step, require};
 
+/// Beyond a few copies of the input, waiting subproblems may hold this many 32-bit numbers.
+pub(super) const SPARE_ROOM: usize = 1 << 26;
+
 /// Cover as many candidates as possible with a number of disjoint cliques, which may be empty.
 ///
 /// The subproblem is worth `taken` plus `weight` times the vertices so covered. A clique that has
@@ -24,6 +27,8 @@ pub struct CliqueNode<'a> {
     begun: Vec<Vec<u32>>,
     taken: usize,
     weight: usize,
+    /// How many more numbers the subproblems that wait for this one may hold.
+    room: usize,
 }
 
 impl Subproblem for CliqueNode<'_> {
@@ -33,13 +38,15 @@ impl Subproblem for CliqueNode<'_> {
             Step::Colouring => return Ok(Outcome::closed(self.colouring_bound() as f64)),
             Step::Spectral(multipliers) => return self.spectral(multipliers).map(Outcome::closed),
             Step::Branch(vertex) => self.branch(*vertex),
-            Step::Reduce(floor) => Some(self.reduce(*floor as usize)),
+            Step::Reduce(floor) => self.reduce(*floor as usize),
             Step::Order(order) => self.order(order).map(|child| vec![child]),
             Step::Take(vertices) => self.take(vertices).map(|child| vec![child]),
             Step::Cover(vertices) => self.cover(vertices).map(|child| vec![child]),
             _ => return Err(Rejection::Invalid("a step is not for cliques")),
         };
-        let children = children.ok_or(Rejection::Invalid("a step does not fit the candidates"))?;
+        let children = children.ok_or(Rejection::Invalid(
+            "a step does not fit the candidates, or nests too deeply",
+        ))?;
         Ok(Outcome::Max(0.0, children))
     }
 }
@@ -51,6 +58,7 @@ impl<'a> CliqueNode<'a> {
         Self {
             candidates: (0..order as u32).collect(),
             fresh: k.min(order),
+            room: SPARE_ROOM + 4 * stored_size(&graph),
             graph: Arc::new(graph),
             begun: Vec::new(),
             taken: 0,
@@ -101,9 +109,12 @@ impl<'a> CliqueNode<'a> {
     pub fn branch(mut self, vertex: u32) -> Option<Vec<Self>> {
         self.candidates
             .remove(self.candidates.binary_search(&vertex).ok()?);
+        let size =
+            self.candidates.len() + self.begun.iter().map(|list| 6 + list.len()).sum::<usize>();
+        let room = self.room.checked_sub((self.begun.len() + 1) * size)?;
         if self.fresh == 1 && self.begun.is_empty() {
             let with = self.relaxed(self.joined(vertex, &self.candidates), 1, 1);
-            return Some(vec![with, self]);
+            return Some(vec![Self { room, ..with }, self]);
         }
         let mut admitting = Vec::new();
         for (clique, list) in self.begun.iter_mut().enumerate() {
@@ -123,6 +134,7 @@ impl<'a> CliqueNode<'a> {
             begun.push(self.joined(vertex, &self.candidates));
             children.push(self.with_one_more(self.fresh - 1, begun));
         }
+        children.iter_mut().for_each(|child| child.room = room);
         children.push(self);
         Some(children)
     }
@@ -171,12 +183,13 @@ impl<'a> CliqueNode<'a> {
             begun: Vec::new(),
             taken: self.taken + self.weight * covered,
             weight: self.weight,
+            room: self.room,
         }
     }
 
     /// The `Reduce` step: either some clique covers at most `floor` candidates, or each covers
     /// more, and then its members have `floor` neighbours each inside it.
-    fn reduce(self, floor: usize) -> Vec<Self> {
+    fn reduce(self, floor: usize) -> Option<Vec<Self>> {
         let floor = floor.min(self.candidates.len());
         let core = core(&self.graph, &self.candidates, floor);
         let others = self.count().saturating_sub(1);
@@ -185,18 +198,22 @@ impl<'a> CliqueNode<'a> {
         } else {
             Vec::new()
         };
-        vec![
-            self.relaxed(rest, others, floor),
-            self.relaxed(core, self.count(), 0),
-        ]
+        let room = self.room.checked_sub(core.len())?;
+        let smaller = Self {
+            room,
+            ..self.relaxed(rest, others, floor)
+        };
+        Some(vec![smaller, self.relaxed(core, self.count(), 0)])
     }
 
     /// The `Order` step: the candidates, each listed once, are numbered from 0 as listed.
     fn order(self, order: &[u32]) -> Option<Self> {
         let mut sorted = order.to_vec();
         sorted.sort_unstable();
-        (sorted == self.candidates).then(|| Self {
-            graph: Arc::new(Cow::Owned(subgraph(&self.graph, order))),
+        let graph = (sorted == self.candidates).then(|| subgraph(&self.graph, order))?;
+        Some(Self {
+            room: self.room.checked_sub(stored_size(&graph))?,
+            graph: Arc::new(Cow::Owned(graph)),
             ..self.relaxed((0..order.len() as u32).collect(), self.count(), 0)
         })
     }
@@ -230,5 +247,13 @@ impl<'a> CliqueNode<'a> {
             weight: self.weight * self.count(),
             ..self.relaxed(rest, 1, covered)
         })
+    }
+}
+
+/// About how many 32-bit numbers `graph` takes.
+fn stored_size(graph: &Graph) -> usize {
+    match graph.as_bits() {
+        Some(adjacency) => 2 * adjacency.rows() * adjacency.words_per_row(),
+        None => 2 * (graph.order() + graph.edge_count()),
     }
 }

@@ -113,7 +113,9 @@ impl Searcher for Biclique<'_> {
         while self.search.spent() - before < QUANTUM {
             let Some(step) = self.search.advance(&mut self.best) else {
                 self.exchange(run);
-                conclude(run, self.transcript.take());
+                if !self.search.is_abandoned() {
+                    conclude(run, self.transcript.take());
+                }
                 return None;
             };
             self.transcript.push(step);

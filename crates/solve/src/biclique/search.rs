@@ -19,6 +19,7 @@ pub(crate) struct Search<'a> {
     pending: Vec<Node<'a>>,
     minimum: [usize; 2],
     spent: u64,
+    abandoned: bool,
 }
 
 impl<'a> Search<'a> {
@@ -27,7 +28,13 @@ impl<'a> Search<'a> {
             pending: vec![Node::unreduced(problem)],
             minimum,
             spent: 0,
+            abandoned: false,
         }
+    }
+
+    /// Whether the tree grew deeper than the checker has room for.
+    pub(crate) fn is_abandoned(&self) -> bool {
+        self.abandoned
     }
 
     /// The work done so far.
@@ -40,8 +47,10 @@ impl<'a> Search<'a> {
         let mut node = self.pending.pop()?;
         if let Some(vertex) = node.batch.pop() {
             let side = node.side;
-            let children = node.problem.branch(node.side, vertex);
-            let [with, without] = children.expect("a batch holds candidates");
+            let Some([with, without]) = node.problem.branch(side, vertex) else {
+                (self.pending, self.abandoned) = (Vec::new(), true);
+                return None;
+            };
             node.problem = without;
             self.pending.extend([node, Node::unreduced(with)]);
             return Some([Step::Left, Step::Right][side](vertex));

@@ -13,7 +13,7 @@ use crate::graphs::{REDUCTION, Reduced, Searcher, Transcript, conclude};
 use crate::run::Run;
 use cover::Covers;
 use guess::Guesses;
-pub(crate) use search::Search;
+pub(crate) use search::{Outcome, Search};
 
 const COVER: &str = "cover by single cliques";
 /// The first guess ends after this many trials in a row that gain nothing, or after the work below.
@@ -33,6 +33,7 @@ pub(crate) struct Disjoint<'a> {
     fitted: usize,
     /// The tree, once the covers have nothing more to give.
     tree: Option<(Search, Transcript)>,
+    too_deep: bool,
 }
 
 impl<'a> Disjoint<'a> {
@@ -48,6 +49,7 @@ impl<'a> Disjoint<'a> {
             covers: Covers::new(graph, seed),
             fitted: 0,
             tree: None,
+            too_deep: false,
         }
     }
 
@@ -142,13 +144,17 @@ impl Searcher for Disjoint<'_> {
             }
             return Some(work);
         }
+        if self.too_deep {
+            return None;
+        }
         let (mut search, mut transcript) =
             self.tree.take().unwrap_or_else(|| self.plant_tree(value));
-        let (work, found) = search.run(value, &mut transcript);
-        match found {
-            Some(groups) => drop(self.offer(run, groups)),
-            None if search.is_finished() => conclude(run, transcript.take()),
-            None => self.tree = Some((search, transcript)),
+        let (work, outcome) = search.run(value, &mut transcript);
+        match outcome {
+            Outcome::Paused => self.tree = Some((search, transcript)),
+            Outcome::Found(groups) => _ = self.offer(run, groups),
+            Outcome::Finished => conclude(run, transcript.take()),
+            Outcome::TooDeep => self.too_deep = true,
         }
         Some(work)
     }

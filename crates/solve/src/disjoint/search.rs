@@ -13,6 +13,15 @@ use crate::graphs::Transcript;
 /// The work of one call of [`Search::run`].
 const QUANTUM: u64 = 1_000_000;
 
+/// Why [`Search::run`] returned. Only a paused search can go on.
+pub(crate) enum Outcome {
+    Paused,
+    Found(Groups),
+    Finished,
+    /// The checker has no room for the tree.
+    TooDeep,
+}
+
 pub(crate) struct Search {
     core: Core,
     k: usize,
@@ -31,38 +40,38 @@ impl Search {
         }
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
-        self.pending.is_empty()
-    }
-
-    /// Searches a little. Returns the work, and stops at cliques that cover more than `floor`.
-    pub(crate) fn run(
-        &mut self,
-        floor: usize,
-        transcript: &mut Transcript,
-    ) -> (u64, Option<Groups>) {
+    /// Searches a little for cliques that cover more than `floor`, and returns the work too.
+    pub(crate) fn run(&mut self, floor: usize, transcript: &mut Transcript) -> (u64, Outcome) {
         let mut work = 0;
-        while let Some((node, groups)) = self.pending.pop_if(|_| work < QUANTUM) {
+        while work < QUANTUM {
+            let Some((node, groups)) = self.pending.pop() else {
+                return (work, Outcome::Finished);
+            };
             if covered(&groups) > floor {
-                return (
-                    work,
-                    Some(groups.iter().map(|group| self.core.named(group)).collect()),
-                );
+                let named = groups.iter().map(|group| self.core.named(group));
+                return (work, Outcome::Found(named.collect()));
             }
-            work += (300 + node.candidates().len() * (20 + 15 * groups.len())) as u64;
+            let each = if self.core.graph().as_bits().is_some() {
+                20
+            } else {
+                200
+            };
+            work += (300 + node.candidates().len() * (each + 15 * groups.len())) as u64;
             // The last vertex has the fewest neighbours, so a clique that takes it is soon done.
             let last = node.candidates().last().copied();
-            match last.filter(|_| node.colouring_bound() > floor) {
-                None => transcript.push(Step::Colouring),
-                Some(vertex) => {
-                    transcript.push(Step::Branch(vertex));
-                    let labels = self.placements(groups, vertex as usize);
-                    let children = node.branch(vertex).expect("the vertex is a candidate");
-                    self.pending.extend(children.into_iter().zip(labels).rev());
-                }
-            }
+            let Some(vertex) = last.filter(|_| node.colouring_bound() > floor) else {
+                transcript.push(Step::Colouring);
+                continue;
+            };
+            let Some(children) = node.branch(vertex) else {
+                return (work, Outcome::TooDeep);
+            };
+            transcript.push(Step::Branch(vertex));
+            let placements = self.placements(groups, vertex as usize);
+            self.pending
+                .extend(children.into_iter().zip(placements).rev());
         }
-        (work, None)
+        (work, Outcome::Paused)
     }
 
     /// The cliques of a branch's children, in the checker's order.

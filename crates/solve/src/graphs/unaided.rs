@@ -49,9 +49,10 @@ fn the_tree_of_disjoint_cliques_finds_the_optimum() {
         let mut search = disjoint::Search::new(Core::new(&graph, &every_vertex(&graph), 0), k);
         let mut transcript = super::Transcript::new(Vec::new());
         let groups = loop {
-            assert!(!search.is_finished(), "seed {seed}");
-            if let (_, Some(groups)) = search.run(optimum - 1, &mut transcript) {
-                break groups;
+            match search.run(optimum - 1, &mut transcript).1 {
+                disjoint::Outcome::Paused => {}
+                disjoint::Outcome::Found(groups) => break groups,
+                _ => panic!("seed {seed}: the optimum was not found"),
             }
         };
         assert!(groups.len() <= k && groups.iter().all(|group| graph.is_clique(group)));

@@ -200,3 +200,21 @@ fn steps_that_lose_vertices_are_rejected() {
         assert_eq!(check(&[step.clone(), Step::Colouring]), None, "{step:?}");
     }
 }
+
+#[test]
+fn a_deep_tree_is_rejected_before_it_fills_the_memory() {
+    let rejection = |input, problem, step: fn(u32) -> Step| {
+        let instance = Instance::new(input, &problem).unwrap();
+        let steps = (0..50_000).rev().map(step).collect();
+        Proved::check(&instance, steps).unwrap_err().to_string()
+    };
+    let graph = Graph::from_edges(500_000, []);
+    let problem = Problem::DisjointCliques { k: 100_000 };
+    assert!(rejection(Input::Graph(&graph), problem, Step::Branch).contains("too deeply"));
+    let star = Bipartite::from_edges(1, 500_000, (0..500_000).map(|r| (0, r)));
+    let problem = Problem::Biclique {
+        min_left: 1,
+        min_right: 1,
+    };
+    assert!(rejection(Input::Bipartite(&star), problem, Step::Right).contains("too deeply"));
+}
