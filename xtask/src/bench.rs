@@ -63,28 +63,40 @@ impl Suites {
     /// Those of `revision`, built apart from the working tree's.
     fn of_revision(revision: &str) -> Result<Self> {
         let home = root().join("target/against");
-        let (source, archive) = (home.join("source"), home.join("source.tar"));
-        if source.exists() {
-            std::fs::remove_dir_all(&source)?;
-        }
-        std::fs::create_dir_all(&source)?;
-        measure(
+        let named = measure(
             git()
-                .args(["archive", "--output"])
-                .arg(&archive)
-                .args(["--end-of-options", revision]),
+                .args(["rev-parse", "--verify", "--end-of-options"])
+                .arg(format!("{revision}^{{commit}}")),
             None,
-        )?
-        .succeeded()?;
-        // With their commit's dates, Cargo could take an older revision's files for unchanged.
-        measure(
-            Command::new("tar")
-                .arg("-xmf")
-                .arg(archive)
-                .current_dir(&source),
-            None,
-        )?
-        .succeeded()?;
+        )?;
+        let commit = named
+            .succeeded()
+            .with_context(|| format!("{revision} is not a revision"))?
+            .stdout
+            .trim();
+        let (source, stamp) = (home.join("source"), home.join("source").join(commit));
+        if !stamp.exists() {
+            if source.exists() {
+                std::fs::remove_dir_all(&source)?;
+            }
+            std::fs::create_dir_all(&source)?;
+            let archive = home.join("source.tar");
+            measure(
+                git().args(["archive", commit, "--output"]).arg(&archive),
+                None,
+            )?
+            .succeeded()?;
+            // With their commit's dates, Cargo could take an older revision's files for unchanged.
+            measure(
+                Command::new("tar")
+                    .arg("-xmf")
+                    .arg(archive)
+                    .current_dir(&source),
+                None,
+            )?
+            .succeeded()?;
+            std::fs::write(stamp, "")?;
+        }
         Self::build(&source, Some(&home.join("target")))
             .with_context(|| format!("cannot build the benchmarks of {revision}"))
     }

@@ -16,6 +16,8 @@ use crate::product::{Answer, Verdict};
 
 const SEED: u64 = 1;
 const GROUP_SIZE: usize = 15;
+/// Seconds enough for SCS to finish, in the races where only its optimum shows that ours is accurate.
+const UNTIL_SOLVED: f64 = 600.0;
 
 /// A race, given the least ratio that it should show.
 type Runner = fn(&Track, f64) -> Result<Race>;
@@ -42,10 +44,12 @@ const ROWS: [(&str, f64, Runner); 10] = [
     ("74 weighted groups", 1.0 / 20.0, |track, _| {
         weighted_against_eigen(track, 74)
     }),
-    ("theta, clique 50 in 500", 10.0, |track, target| {
-        theta_against_scs(track, 500, 50, target)
+    ("theta, clique 50 in 500", 10.0, |track, _| {
+        theta_against_scs(track, 500, 50)
     }),
-    ("Iris, uncut bound", 20.0, iris_against_scs),
+    ("Iris, uncut bound", 20.0, |track, _| {
+        iris_against_scs(track)
+    }),
     ("clique 42 in 1000, busy core", 1.0 / 3.0, |track, _| {
         beside_a_busy_core(track, 1000, 42)
     }),
@@ -184,7 +188,7 @@ fn weighted_against_eigen(track: &Track, k: usize) -> Result<Race> {
 }
 
 /// The binary stops as soon as ϑ's integer part is proved, so the library runs on to 1e-6 in its place.
-fn theta_against_scs(track: &Track, order: usize, size: usize, target: f64) -> Result<Race> {
+fn theta_against_scs(track: &Track, order: usize, size: usize) -> Result<Race> {
     let (path, graph) = clique_file(track, order, size)?;
     let run = fastest(probe::command("theta")?.arg(path), None)?;
     let scores = Array2::from_shape_fn((order, order), |(i, j)| {
@@ -194,14 +198,7 @@ fn theta_against_scs(track: &Track, order: usize, size: usize, target: f64) -> R
             f64::NAN
         }
     });
-    let peer = scs::race(
-        track,
-        "theta",
-        scores.view(),
-        1,
-        run.json()?,
-        track.cap(target, run.seconds),
-    )?;
+    let peer = scs::race(track, "theta", scores.view(), 1, run.json()?, UNTIL_SOLVED)?;
     Ok(Race {
         ours: Time::of("planted", &run),
         peers: vec![peer],
@@ -209,7 +206,7 @@ fn theta_against_scs(track: &Track, order: usize, size: usize, target: f64) -> R
     })
 }
 
-fn iris_against_scs(track: &Track, target: f64) -> Result<Race> {
+fn iris_against_scs(track: &Track) -> Result<Race> {
     let path = track.data("points/iris.csv")?;
     let reading = Reading {
         kind: Kind::Points,
@@ -236,7 +233,7 @@ fn iris_against_scs(track: &Track, target: f64) -> Result<Race> {
         scores.view(),
         3,
         -answer.bound,
-        track.cap(target, race.ours.seconds),
+        UNTIL_SOLVED,
     )?;
     Ok(Race {
         peers: vec![peer],
