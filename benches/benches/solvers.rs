@@ -53,11 +53,8 @@ fn first_order(criterion: &mut Criterion) {
     let form = form(&graph(200, 30, 0.5));
     criterion.bench_function("solvers/first_order/theta_200", |bencher| {
         bencher.iter(|| {
-            assert!(Relaxed::new(&form, planted_relax::theta(&form)).solver.run(
-                1e-6,
-                10_000,
-                || false
-            ))
+            let mut solver = Relaxed::new(&form, planted_relax::theta(&form)).solver;
+            assert!(solver.run(1e-6, 10_000, || false).unwrap());
         });
     });
     let points = planted_synth::blobs(&[40; 3], 4, 3.0, 1).unwrap().instance;
