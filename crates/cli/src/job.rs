@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use planted_model::{Dataset, Groups, Kind, Problem, ProblemError, Reading};
+use anyhow::Result;
+use planted_model::{Dataset, Groups, Problem, ProblemError, Reading};
 use planted_solve::{Audit, Progress, Settings, SolveError};
 
 use crate::answer::{Answer, Judgement};
-use crate::options::{Options, Outputs};
+use crate::options::Options;
 use crate::values::GroupCounts;
-use crate::{NumericalFailure, files, input, interrupt, plot, report, terminal, wording};
+use crate::{NumericalFailure, files, input, interrupt, outputs, report, terminal, wording};
 
 /// What to do with the problem.
 pub(crate) enum Task {
@@ -45,7 +45,7 @@ impl<'a> Job<'a> {
             Some(GroupCounts::Range(first, last)) => Some(first..=last),
             _ => None,
         };
-        check_outputs(inputs, &options.outputs, range.clone(), reading.kind)?;
+        outputs::check(inputs, &options.outputs, range.clone(), reading.kind)?;
         if let Some(threads) = options.search.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
         let counts = self.range.clone().unwrap_or(k..=k);
         let path = |path: &Option<PathBuf>, k| {
             path.as_deref()
-                .map(|path| for_k(path, self.range.as_ref().map(|_| k)))
+                .map(|path| outputs::for_k(path, self.range.as_ref().map(|_| k)))
         };
         let (largest, items) = (*counts.end(), self.dataset.names.count());
         if largest > items && self.range.is_some() && !problem(k).counts() {
@@ -112,7 +112,7 @@ impl<'a> Job<'a> {
                 time_left / (counts.end() - k + 1) as u32,
                 k,
             )?;
-            let written = write_outputs(
+            let written = outputs::write(
                 &answer,
                 [&outputs.certificate, &outputs.output, &outputs.plot]
                     .map(|output| path(output, k)),
@@ -202,7 +202,7 @@ impl<'a> Job<'a> {
         let outputs = &self.options.outputs;
         match (answers, &self.range) {
             ([], _) => Ok(()),
-            _ if takes_standard_output(outputs) => {
+            _ if outputs::takes_standard_output(outputs) => {
                 for Answer { solution, .. } in answers {
                     self.note(&wording::headline(
                         &solution.problem,
@@ -242,96 +242,4 @@ fn classified(error: SolveError) -> anyhow::Error {
         SolveError::Numerical(_) => NumericalFailure(error.to_string()).into(),
         _ => error.into(),
     }
-}
-
-fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
-    [
-        &outputs.certificate,
-        &outputs.output,
-        &outputs.plot,
-        &outputs.export_sdpa,
-    ]
-    .into_iter()
-    .filter_map(Option::as_deref)
-}
-
-fn takes_standard_output(outputs: &Outputs) -> bool {
-    paths(outputs).any(files::is_standard_stream)
-}
-
-/// `groups.csv` becomes `groups.k3.csv`.
-fn for_k(path: &Path, k: Option<usize>) -> PathBuf {
-    let Some(k) = k else { return path.to_owned() };
-    let numbered = path.with_extension(format!("k{k}"));
-    path.extension().map_or(numbered.clone(), |extension| {
-        numbered.with_added_extension(extension)
-    })
-}
-
-fn check_outputs(
-    inputs: &[&Path],
-    outputs: &Outputs,
-    range: Option<RangeInclusive<usize>>,
-    kind: Kind,
-) -> Result<()> {
-    ensure!(
-        !(takes_standard_output(outputs) && (outputs.json || range.is_some())),
-        "standard output cannot take a file as well as --json or a range of k"
-    );
-    let is_misnamed = |path: &Option<PathBuf>, extensions: &[&str]| {
-        let extension = path.as_deref().and_then(Path::extension);
-        extension.is_some_and(|found| {
-            extensions
-                .iter()
-                .any(|wrong| found.eq_ignore_ascii_case(wrong))
-        })
-    };
-    ensure!(
-        !is_misnamed(&outputs.plot, &["png", "jpg", "jpeg", "pdf", "eps"]),
-        "--plot draws SVG; name the file .svg"
-    );
-    if kind == Kind::Image {
-        ensure!(
-            !is_misnamed(&outputs.output, &["jpg", "jpeg", "svg", "csv"]),
-            "--output writes PNG; name the file .png"
-        );
-    } else {
-        ensure!(
-            !is_misnamed(&outputs.output, &["json", "xlsx", "svg", "png"]),
-            "--output writes CSV; name the file .csv, or see --json and --plot"
-        );
-    }
-    let counts = range.map_or(vec![None], |range| range.map(Some).collect());
-    let all: Vec<_> = counts
-        .into_iter()
-        .flat_map(|k| paths(outputs).map(move |path| for_k(path, k)))
-        .collect();
-    files::check(
-        inputs,
-        &all.iter()
-            .map(|path| Some(path.as_path()))
-            .collect::<Vec<_>>(),
-    )
-}
-
-fn write_outputs(
-    answer: &Answer,
-    [certificate, output, picture]: [Option<PathBuf>; 3],
-) -> Result<()> {
-    let Answer {
-        dataset, solution, ..
-    } = answer;
-    if let Some(path) = certificate {
-        let certificate = solution.certificate(dataset.data.view(), Some(dataset.reading.clone()));
-        files::write(&path, |out| certificate.to_writer(out))?;
-    }
-    if let Some(path) = output {
-        files::write(&path, |out| answer.write(out))?;
-    }
-    if let Some(path) = picture {
-        let title = wording::headline(&solution.problem, solution.status, solution.value);
-        let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
-        files::write(&path, |out| out.write_all(svg.as_bytes()))?;
-    }
-    Ok(())
 }

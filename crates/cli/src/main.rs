@@ -7,6 +7,7 @@ mod input;
 mod interrupt;
 mod job;
 mod options;
+mod outputs;
 mod palette;
 mod plot;
 mod report;

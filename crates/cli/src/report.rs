@@ -25,7 +25,9 @@ pub(crate) fn one(answer: &Answer) -> String {
     }
     if solution.certified_bound != solution.bound {
         let certified = wording::bound(problem, solution.certified_bound);
-        lines.push(format!("certificate: the search tree is too large to write down, so it proves the bound {certified}"));
+        lines.push(format!(
+            "certificate: the search tree is too large to keep, so it proves only {certified}"
+        ));
     }
     lines.extend(wording::parameters(problem).map(|parameters| format!("with: {parameters}")));
     lines.extend(wording::scope(problem).map(|scope| format!("scope: {scope}")));

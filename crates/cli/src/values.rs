@@ -54,12 +54,18 @@ pub(crate) fn group_counts(text: &str) -> Result<GroupCounts, String> {
     let ends = ["..=", "..", "-", ":"]
         .into_iter()
         .find_map(|mark| text.split_once(mark));
-    match ends.map(|(first, last)| (count(first), count(last))) {
-        None => count(text).map(GroupCounts::One).ok(),
-        Some((Ok(first), Ok(last))) if first <= last && last - first < LONGEST_RANGE => Some(GroupCounts::Range(first, last)),
-        Some(_) => None,
+    let Some((first, last)) = ends else {
+        return count(text)
+            .map(GroupCounts::One)
+            .map_err(|error| error + ", or a range such as 2..8");
+    };
+    let (first, last) = (count(first)?, count(last)?);
+    if first > last || last - first >= LONGEST_RANGE {
+        return Err(format!(
+            "expected a rising range of at most {LONGEST_RANGE} values"
+        ));
     }
-    .ok_or_else(|| format!("expected a whole number of at least 1, or a rising range of up to {LONGEST_RANGE}, such as 2..8"))
+    Ok(GroupCounts::Range(first, last))
 }
 
 impl GroupCounts {

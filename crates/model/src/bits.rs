@@ -76,8 +76,11 @@ impl BitMatrix {
     /// The transposed matrix.
     pub fn transpose(&self) -> Self {
         let mut result = Self::new(self.cols, self.rows);
-        for band in 0..result.words_per_row {
-            for word in 0..self.words_per_row {
+        let (bands, words) = (result.words_per_row, self.words_per_row);
+        // Eight bands at a time fill whole cache lines of the result.
+        for first in (0..bands).step_by(8) {
+            let tile = |word| (first..bands.min(first + 8)).map(move |band| (band, word));
+            for (band, word) in (0..words).flat_map(tile) {
                 let mut block = [0; 64];
                 for (slot, i) in block.iter_mut().zip(band * 64..self.rows) {
                     *slot = self.row(i)[word];

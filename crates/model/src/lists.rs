@@ -42,7 +42,7 @@ impl Lists {
         let bands: Vec<_> = sizes.iter().filter_map(band).collect();
         let bands = bands.into_par_iter().with_min_len(2);
         let lengths: Vec<_> = bands
-            .map(|(places, targets)| sort_band(places, targets))
+            .map(|(places, targets)| sort_band(rows.min(BAND_ROWS), places, targets))
             .collect();
 
         let mut starts = vec![0];
@@ -104,8 +104,8 @@ fn offsets(lengths: &[usize]) -> Vec<usize> {
 }
 
 /// Orders a band's targets by row and within rows, drops the repeats, and gives the rows' lengths.
-fn sort_band(places: &[u16], targets: &mut [u32]) -> Vec<usize> {
-    let mut lengths = vec![0; BAND_ROWS];
+fn sort_band(rows: usize, places: &[u16], targets: &mut [u32]) -> Vec<usize> {
+    let mut lengths = vec![0; rows];
     places
         .iter()
         .for_each(|&place| lengths[usize::from(place)] += 1);

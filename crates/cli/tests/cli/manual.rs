@@ -70,3 +70,8 @@ fn run_page(path: &str) {
 fn the_crates_readme() {
     run_page("crates/cli/README.md");
 }
+
+#[test]
+fn the_page_on_the_command_line() {
+    run_page("docs/cli.md");
+}

@@ -67,10 +67,12 @@ impl Declared {
             })
         };
         let is_konect = starts(&["sym", "asym", "bip"]);
-        let orientation = match () {
-            () if starts(&["asym", "directed"]) => Orientation::Directed,
-            () if starts(&["sym", "undirected"]) => Orientation::Undirected,
-            () => Orientation::Unstated,
+        let orientation = if starts(&["asym", "directed"]) {
+            Orientation::Directed
+        } else if starts(&["sym", "undirected"]) {
+            Orientation::Undirected
+        } else {
+            Orientation::Unstated
         };
         let sizes = comments()
             .filter(|_| is_konect)
@@ -145,42 +147,9 @@ pub(super) fn settle(
         .filter(|_| header.is_none() && context.reading.header.is_none() && !declared.is_konect)
         .cloned();
     let header = header.as_ref();
-    let named_weight = header.and_then(|header| {
-        header
-            .cells()
-            .position(|cell| is_one_of(cell, &WEIGHT_NAMES))
-    });
-
-    let (ends, weight) = if let Some(choice) = &context.reading.columns {
-        match columns::resolve(choice, header, width)?[..] {
-            [first, second] => (
-                [first, second],
-                named_weight.filter(|weight| ![first, second].contains(weight)),
-            ),
-            [first, second, weight] => ([first, second], Some(weight)),
-            _ => {
-                return Err(malformed(
-                    "--columns takes the two ends of an edge and, if wanted, its weight",
-                ));
-            }
-        }
-    } else if let Some(ends) = header.and_then(named_ends) {
-        let only_other =
-            (0..width).find(|column| width == 3 && !ends.contains(column) && *column > 0);
-        (
-            ends,
-            named_weight.or(only_other.filter(|&column| !rows.is_text_column(column))),
-        )
-    } else if width <= 2 || rows.sample.iter().all(|row| row.get(2).starts_with(b"{")) {
-        ([0, 1], None)
-    } else if declared.is_konect || (width == 3 && third_is_weight(rows, header, named_weight)) {
-        ([0, 1], Some(2))
-    } else {
-        let known = listed((0..width).map(|column| columns::called(column, header)));
-        return Err(ambiguous(format!(
-            "the table has the columns {known}; pass --columns FROM,TO or --columns FROM,TO,WEIGHT \
-             to pick an edge's ends, or --format matrix if it is a matrix"
-        )));
+    let (ends, weight) = match &context.reading.columns {
+        Some(choice) => chosen_columns(choice, header, width)?,
+        None => evident_columns(rows, header, width, declared)?,
     };
     if width > 2 {
         let weights = weight.map(|weight| {
@@ -204,8 +173,58 @@ pub(super) fn settle(
     })
 }
 
+/// The columns of the two ends, and that of the weight.
+type Columns = ([usize; 2], Option<usize>);
+
+fn named_weight(header: Option<&Row>) -> Option<usize> {
+    header?
+        .cells()
+        .position(|cell| is_one_of(cell, &WEIGHT_NAMES))
+}
+
+fn chosen_columns(choice: &str, header: Option<&Row>, width: usize) -> Result<Columns> {
+    match columns::resolve(choice, header, width)?[..] {
+        [first, second] => {
+            let ends = [first, second];
+            Ok((
+                ends,
+                named_weight(header).filter(|weight| !ends.contains(weight)),
+            ))
+        }
+        [first, second, weight] => Ok(([first, second], Some(weight))),
+        _ => Err(malformed(
+            "--columns takes the two ends of an edge and, if wanted, its weight",
+        )),
+    }
+}
+
+fn evident_columns(
+    rows: &Rows,
+    header: Option<&Row>,
+    width: usize,
+    declared: &Declared,
+) -> Result<Columns> {
+    if let Some(ends) = header.and_then(named_ends) {
+        let third = (1..3).find(|column| width == 3 && !ends.contains(column));
+        let numeric_third = third.filter(|&column| !rows.is_text_column(column));
+        return Ok((ends, named_weight(header).or(numeric_third)));
+    }
+    // NetworkX follows each edge with a dictionary.
+    if width <= 2 || rows.sample.iter().all(|row| row.get(2).starts_with(b"{")) {
+        return Ok(([0, 1], None));
+    }
+    if declared.is_konect || (width == 3 && third_is_weight(rows, header)) {
+        return Ok(([0, 1], Some(2)));
+    }
+    let known = listed((0..width).map(|column| columns::called(column, header)));
+    Err(ambiguous(format!(
+        "the table has the columns {known}; pass --columns FROM,TO or --columns FROM,TO,WEIGHT \
+         to pick an edge's ends, or --format matrix if it is a matrix"
+    )))
+}
+
 /// Whether the third of three columns is a weight, rather than an end after a column of ids.
-fn third_is_weight(rows: &Rows, header: Option<&Row>, named_weight: Option<usize>) -> bool {
+fn third_is_weight(rows: &Rows, header: Option<&Row>) -> bool {
     let has_fractions = rows
         .sample
         .iter()
@@ -216,7 +235,7 @@ fn third_is_weight(rows: &Rows, header: Option<&Row>, named_weight: Option<usize
         first == second && first.is_some_and(|stem| !stem.is_empty())
     };
     let is_plausible = has_fractions || rows.is_text_column(0) || header.is_none_or(names_pair);
-    !rows.is_text_column(2) && named_weight.map_or(is_plausible, |column| column == 2)
+    !rows.is_text_column(2) && named_weight(header).map_or(is_plausible, |column| column == 2)
 }
 
 /// The index of the header or the first edge, below any titles or size line.

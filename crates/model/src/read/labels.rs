@@ -9,6 +9,7 @@ use super::error::{Result, ambiguous, malformed, shown, within};
 use super::ids::as_number;
 use super::lines::Lines;
 use super::rows::{Row, Rows};
+use super::separator::BLANKS;
 use super::{Dataset, content};
 use crate::{Groups, Names, limits};
 
@@ -54,37 +55,18 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
     // The data's own table with a column of labels added need not start with names.
     let may_be_unnamed = rows.usual(Row::width) > 2
         && !(rows.is_text_column(0) && matches!(dataset.names, Names::Texts(_)));
-    let has_header = rows
-        .sample
-        .iter()
-        .take(HEADER_ROWS)
-        .any(|row| label_column(row).is_some());
-    let mut entries = if !has_header && is_list(&rows, dataset.names.count()) {
-        list(&mut rows)?
-    } else {
-        table(&mut rows)?
+    let mut top = rows.sample.iter().take(HEADER_ROWS).enumerate();
+    let header = top.find_map(|(index, row)| Some((index, label_column(row)?)));
+    let mut entries = match header {
+        None if is_list(&rows, dataset.names.count()) => list(&mut rows)?,
+        _ => table(&mut rows, header)?,
     };
-    let (count, all) = (
-        dataset.names.count(),
-        dataset.names.count() + dataset.reading.dropped_rows.len(),
-    );
-    if let ([first, others @ ..], false) = (&entries[..], has_header) {
-        let is_alone = others.iter().all(|entry| entry.label != first.label);
-        let is_word = Decimal::Point.cell(&first.label) == Cell::Text;
-        let is_pandas = first.label == b"0"
-            && first.key.as_deref().is_none_or(str::is_empty)
-            && others.iter().all(|entry| entry.line > first.line);
-        let heads_numbers = is_word
-            && others
-                .iter()
-                .all(|entry| Decimal::Point.cell(&entry.label) != Cell::Text);
-        let is_surplus = entries.len() != all && (others.len() == count || others.len() == all);
-        if is_pandas && is_surplus {
-            notes.push("the labels are one too many, so the first, 0, is taken for the header that pandas writes".to_owned());
-        }
-        if heads_numbers || (is_surplus && (is_pandas || (is_word && is_alone))) {
-            entries.remove(0);
-        }
+    if header.is_none() && starts_with_header(&entries, dataset) {
+        let Entry { line, label, .. } = entries.remove(0);
+        notes.push(format!(
+            "{} on line {line} is taken for the labels' header",
+            shown(label)
+        ));
     }
     let labels = match by_name(&entries, dataset) {
         Ok(labels) => labels,
@@ -95,7 +77,7 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
             in_order(&entries, dataset)?
         }
         Err(_) if may_be_unnamed => {
-            notes.push("the first column does not name the items, so the labels go by the order of the rows".to_owned());
+            notes.push("the labels have no names beside them, so they go by order".to_owned());
             entries.sort_by_key(|entry| entry.line);
             in_order(&entries, dataset)?
         }
@@ -105,6 +87,26 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
         groups: groups(labels.into_iter().map(|index| &entries[index].label[..])),
         notes,
     })
+}
+
+/// Whether the first entry is a word above numbers, or one too many and a word or pandas' `0`.
+fn starts_with_header(entries: &[Entry], dataset: &Dataset) -> bool {
+    let [first, others @ ..] = entries else {
+        return false;
+    };
+    let is_word = |entry: &Entry| Decimal::Point.cell(&entry.label) == Cell::Text;
+    let (kept, dropped) = (dataset.names.count(), dataset.reading.dropped_rows.len());
+    let fits = |count| count == kept || count == kept + dropped;
+    let is_surplus = fits(others.len()) && !fits(entries.len());
+    if is_word(first) {
+        let is_unique = others.iter().all(|entry| entry.label != first.label);
+        return !others.iter().any(is_word) || (is_surplus && is_unique);
+    }
+    let has_own_line = others.iter().all(|entry| entry.line > first.line);
+    is_surplus
+        && has_own_line
+        && first.label == b"0"
+        && first.key.as_deref().is_none_or(str::is_empty)
 }
 
 /// Whether the labels run along the lines, as numpy prints them or `tofile` writes them.
@@ -143,26 +145,24 @@ fn label_column(header: &Row) -> Option<usize> {
     (0..header.len()).rfind(|&column| is_wordy && is_one_of(header.get(column), &LABEL_NAMES))
 }
 
-fn table(rows: &mut Rows) -> Result<Vec<Entry>> {
-    let width = rows.usual(Row::width).max(
-        rows.sample
-            .front()
-            .map_or(0, |row| row.width().min(2))
-            .min(rows.usual(Row::len)),
-    );
-
-    let header = rows
+/// Whether each row is one label with a blank in it, like `Cluster 1`, and not a name and a label.
+fn has_phrases(rows: &Rows) -> bool {
+    let Some(last) = rows.sample.back().filter(|last| last.width() > 1) else {
+        return false;
+    };
+    let start_alike = rows
         .sample
         .iter()
-        .take(HEADER_ROWS)
-        .enumerate()
-        .find_map(|(index, row)| Some((index, label_column(row)?)));
-    // `Cluster 1` in a file of one column is a label, not a name and a label.
-    let is_phrase = rows.separator == b' '
-        && width > 1
-        && rows.usual(|row| usize::from(row.get(0) == rows.sample[rows.sample.len() - 1].get(0)))
-            == 1
-        && rows.sample.len() > 2;
+        .filter(|row| row.get(0) == last.get(0))
+        .count();
+    rows.separator == BLANKS && rows.sample.len() > 2 && 2 * start_alike > rows.sample.len()
+}
+
+/// `header` gives the row and the column in which the labels are named.
+fn table(rows: &mut Rows, header: Option<(usize, usize)>) -> Result<Vec<Entry>> {
+    // Where most items are outliers, most rows end in an empty cell.
+    let width = rows.usual(Row::len).min(rows.widest());
+    let is_phrase = has_phrases(rows);
     let column = match header {
         _ if is_phrase => 0,
         Some((index, column)) => {

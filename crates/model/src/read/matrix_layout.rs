@@ -16,90 +16,28 @@ pub(super) struct Layout {
 impl Layout {
     /// Takes titles and the header off `rows`.
     pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Self> {
-        let decimal = rows.decimal;
-        let numbers = |row: &Row| {
-            row.cells()
-                .filter(|cell| decimal.number(cell).is_some())
-                .count()
-        };
-        let is_word = |cell: &[u8]| decimal.cell(cell) == Cell::Text && !resembles_number(cell);
-        let filled = |row: &Row| row.cells().filter(|cell| !cell.is_empty()).count();
-        let widest = rows.sample.iter().map(Row::width).max().unwrap_or(0);
-
-        // The header is the fullest of the rows of words at the top.
-        let top = rows
-            .sample
-            .iter()
-            .take_while(|row| numbers(row) == 0)
-            .count();
-        if top == rows.sample.len() {
-            return Err(malformed("the table holds no numbers"));
-        }
-        let spans =
-            |row: &Row| filled(row) > 1 && row.width() + 2 >= rows.usual(Row::width).min(widest);
-        let named = (0..top).rev().filter(|&index| spans(&rows.sample[index]));
-        let named = named.max_by_key(|&index| (filled(&rows.sample[index]), usize::MAX - index));
-        // The first row of a triangle without a diagonal is a lone name.
-        let is_strict = top > 0
-            && rows.sample[top - 1].width() == 1
-            && numbers(&rows.sample[top]) == 1
-            && is_word(rows.sample[top].get(0));
-        let body = top - usize::from(is_strict);
-        let mut header = None;
-        if let Some(index) = named.filter(|_| context.reading.header != Some(false)) {
-            context.pass_over(rows, index);
-            header = rows.sample.pop_front();
-            context.pass_over(rows, body - index - 1);
-        } else {
-            context.pass_over(rows, body);
-            let first = &rows.sample[0];
-            let has_empty_corner = first.get(0).is_empty()
-                && rows.sample.iter().skip(1).all(|row| !row.get(0).is_empty());
-            let heads_ids = is_word(first.get(0)) && !rows.is_text_column(0);
-            if context
-                .reading
-                .header
-                .unwrap_or(has_empty_corner || heads_ids)
-            {
-                header = rows.sample.pop_front();
-            }
-        }
-
-        let width = rows.sample.iter().map(Row::width).max().unwrap_or(0);
-        let mut words: Vec<_> = (0..width)
+        let mut header = take_header(rows, context)?;
+        let mut words: Vec<_> = (0..rows.widest())
             .filter(|&column| rows.is_text_column(column))
             .collect();
         if let Some(header) = &mut header {
-            let is_full = rows.sample.iter().all(|row| row.width() == width);
-            let names_first_row = rows
-                .sample
-                .front()
-                .is_some_and(|row| row.get(0) == header.get(0));
-            if (header.width() + 1 == width
-                && (words.first() == Some(&0) || (is_full && words.is_empty()))
-                && !header.get(0).is_empty())
-                || (names_first_row && words.first() == Some(&0))
-            {
+            if lacks_corner(header, rows, &words) {
                 header.indent();
             }
-            let has_ids = is_one_of(header.get(0), &["", "id", "index", "name"])
-                || (is_word(header.get(0)) && numbers(header) > 0);
-            if has_ids && words.is_empty() {
+            let corner = header.get(0);
+            let heads_ids = is_word(corner, rows) && numbers(header, rows) > 0;
+            if words.is_empty() && (heads_ids || is_one_of(corner, &["", "id", "index", "name"])) {
                 words.push(0);
             }
         }
-        if let [_, others @ ..] = &words[..] {
-            others.iter().for_each(|&column| {
-                context.note(format!(
-                    "column {} holds text and is not used",
-                    called(column, header.as_ref())
-                ))
-            });
+        for &column in words.iter().skip(1) {
+            let column = called(column, header.as_ref());
+            context.note(format!("column {column} holds text and is not used"));
         }
         Ok(Self {
             header,
             words,
-            decimal,
+            decimal: rows.decimal,
         })
     }
 
@@ -145,6 +83,64 @@ impl Layout {
                 .map(|column| text(header.get(column)))
                 .collect(),
         )
+    }
+}
+
+fn numbers(row: &Row, rows: &Rows) -> usize {
+    row.cells()
+        .filter_map(|cell| rows.decimal.number(cell))
+        .count()
+}
+
+fn is_word(cell: &[u8], rows: &Rows) -> bool {
+    rows.decimal.cell(cell) == Cell::Text && !resembles_number(cell)
+}
+
+/// Leaves `rows` at the first row of entries, and gives the header if there is one.
+fn take_header(rows: &mut Rows, context: &mut Context) -> Result<Option<Row>> {
+    let sample = &rows.sample;
+    let top = sample.iter().position(|row| numbers(row, rows) > 0);
+    let top = top.ok_or_else(|| malformed("the table holds no numbers"))?;
+    // The first row of a triangle without a diagonal is a lone name.
+    let starts_triangle = numbers(&sample[top], rows) == 1 && is_word(sample[top].get(0), rows);
+    let body = top - usize::from(starts_triangle && top > 0 && sample[top - 1].width() == 1);
+
+    // The header is the first of the fullest rows of words.
+    let usual = rows.usual(Row::width);
+    let spans = |&index: &usize| sample[index].filled() > 1 && sample[index].width() + 2 >= usual;
+    let named = (0..body)
+        .rev()
+        .filter(spans)
+        .max_by_key(|&index| sample[index].filled());
+    if let Some(index) = named.filter(|_| context.reading.header != Some(false)) {
+        context.pass_over(rows, index);
+        let header = rows.sample.pop_front();
+        context.pass_over(rows, body - index - 1);
+        return Ok(header);
+    }
+    context.pass_over(rows, body);
+    let heads_ids = is_word(rows.sample[0].get(0), rows) && !rows.is_text_column(0);
+    let has_header = context
+        .reading
+        .header
+        .unwrap_or(heads_ids || rows.has_empty_corner());
+    Ok(rows.sample.pop_front_if(|_| has_header))
+}
+
+/// Whether the header starts with the first column of entries although the rows start with names.
+fn lacks_corner(header: &Row, rows: &Rows, words: &[usize]) -> bool {
+    let width = rows.widest();
+    let is_one_short = header.width() + 1 == width && !header.get(0).is_empty();
+    match words.first() {
+        Some(0) => {
+            is_one_short
+                || rows
+                    .sample
+                    .front()
+                    .is_some_and(|row| row.get(0) == header.get(0))
+        }
+        Some(_) => false,
+        None => is_one_short && rows.sample.iter().all(|row| row.width() == width),
     }
 }
 

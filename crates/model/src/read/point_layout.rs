@@ -29,88 +29,35 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
         close_doubled_tabs(rows);
     }
     let width = rows.usual(Row::len);
-    let gives_size = |row: &mut Row| matches!(row.wholes().as_deref(), Some(&[count, dimension]) if count > 1 && (dimension == width || dimension + 1 == width && width > 2));
-    let may_have_header = context.reading.header != Some(false);
-    let size_line = if may_have_header && rows.sample.len() > 1 {
-        rows.sample.pop_front_if(gives_size)
-    } else {
-        None
-    };
-
+    let may_have_header = context.reading.header != Some(false) && rows.sample.len() > 1;
+    let size_line = rows
+        .sample
+        .pop_front_if(|row| may_have_header && gives_size(row, width));
     let is_text: Vec<_> = (0..width)
         .map(|column| rows.is_text_column(column))
         .collect();
-    let tallies: Vec<_> = rows
-        .sample
-        .iter()
-        .map(|row| tally(row, &is_text, rows))
-        .collect();
-    let most = tallies.iter().map(|tally| tally.numbers).max().unwrap_or(0);
-    if most == 0 {
-        return Err(malformed("the table has no rows of numbers"));
-    }
-    let is_data = |tally: &Tally| 2 * tally.numbers > most && tally.words < tally.numbers;
-    let first_data = tallies.iter().position(is_data).unwrap_or(0);
+    let top = Top::of(rows, &is_text)?;
 
-    // The header is the fullest row of words above the data; of equals, the one nearest a blank line.
-    let follows_gap =
-        |index: usize| index > 0 && rows.sample[index].line > rows.sample[index - 1].line + 1;
-    let could_head = |&index: &usize| {
-        tallies[index].numbers == 0
-            && tallies[index].words > 0
-            && (width - 1..=width + 1).contains(&rows.sample[index].len())
-    };
-    let named = (0..first_data)
-        .rev()
-        .filter(could_head)
-        .max_by_key(|&index| (tallies[index].words, follows_gap(index)));
     let mut header = None;
-    if let Some(index) = named.filter(|&index| may_have_header && 2 * tallies[index].words >= most)
-    {
-        let units = tallies[index + 1..first_data]
-            .iter()
-            .take_while(|tally| tally.numbers == 0 && tally.words > 0)
-            .count();
+    if let Some(index) = top.header(rows, width).filter(|_| may_have_header) {
+        let below = top.tallies[index + 1..].iter();
+        let units = below.take_while(|tally| tally.is_wordy()).count();
         context.pass_over(rows, index);
         header = rows.sample.pop_front();
         context.pass_over(rows, units);
-    } else {
-        let is_title = |index: &usize| {
-            size_line.is_none() && tallies[*index].numbers == 0 && !tallies[*index].marks_missing
-        };
-        let lone_count = usize::from(
-            size_line.is_none()
-                && width > 1
-                && rows.sample[0]
-                    .wholes()
-                    .is_some_and(|numbers| numbers.len() == 1)
-                && rows.sample[0].len() == 1,
-        );
-        context.pass_over(
-            rows,
-            (0..first_data).take_while(is_title).count().max(lone_count),
-        );
-        let has_header = match context.reading.header {
-            _ if size_line.is_some() => false,
-            Some(choice) => choice,
-            None => has_numeric_header(rows, &is_text)?,
-        };
-        header = if has_header {
-            rows.sample.pop_front()
-        } else {
-            header
-        };
+    } else if size_line.is_none() {
+        let titles = top.titles(rows, width);
+        context.pass_over(rows, titles);
+        let has_header = context
+            .reading
+            .header
+            .map_or_else(|| has_numeric_header(rows, &is_text), Ok)?;
+        header = rows.sample.pop_front_if(|_| has_header);
     }
     if let Some(header) = header.as_mut().filter(|header| header.len() + 1 == width) {
         header.indent();
     }
-    let filled = rows
-        .sample
-        .iter()
-        .map(Row::width)
-        .max()
-        .unwrap_or(0)
-        .clamp(1, width);
+    let filled = rows.widest().clamp(1, width);
     let fewest_cells = filled - usize::from(is_text[filled - 1]);
     Ok(Layout {
         header,
@@ -118,6 +65,71 @@ pub(super) fn settle(rows: &mut Rows, context: &mut Context) -> Result<Layout> {
         fewest_cells,
         size_line,
     })
+}
+
+/// Whether `row` may be the `n d` of a table this wide, with or without a column of labels.
+fn gives_size(row: &Row, width: usize) -> bool {
+    let Some(&[count, dimension]) = row.wholes().as_deref() else {
+        return false;
+    };
+    count > 1 && (dimension == width || (width > 2 && dimension == width - 1))
+}
+
+/// The rows above the first that is plainly a point.
+struct Top {
+    tallies: Vec<Tally>,
+    /// The numbers in a full row.
+    numbers: usize,
+}
+
+impl Top {
+    fn of(rows: &Rows, is_text: &[bool]) -> Result<Self> {
+        let mut tallies: Vec<_> = rows
+            .sample
+            .iter()
+            .map(|row| tally(row, is_text, rows))
+            .collect();
+        let numbers = tallies.iter().map(|tally| tally.numbers).max().unwrap_or(0);
+        if numbers == 0 {
+            return Err(malformed("the table has no rows of numbers"));
+        }
+        let is_point = |tally: &Tally| 2 * tally.numbers > numbers && tally.words < tally.numbers;
+        tallies.truncate(tallies.iter().position(is_point).unwrap_or(0));
+        Ok(Self { tallies, numbers })
+    }
+
+    /// The fullest row of words; of equals, the first one below a blank line.
+    fn header(&self, rows: &Rows, width: usize) -> Option<usize> {
+        let sample = &rows.sample;
+        let could_head = |&index: &usize| {
+            let tally = self.tallies[index];
+            tally.is_wordy()
+                && 2 * tally.words >= self.numbers
+                && sample[index].len().abs_diff(width) <= 1
+        };
+        let follows_gap =
+            |index: usize| index > 0 && sample[index].line > sample[index - 1].line + 1;
+        let candidates = (0..self.tallies.len()).rev().filter(could_head);
+        candidates.max_by_key(|&index| (self.tallies[index].words, follows_gap(index)))
+    }
+
+    /// How many first rows are titles, or a lone count of the points.
+    fn titles(&self, rows: &Rows, width: usize) -> usize {
+        let is_title = |tally: &&Tally| tally.numbers == 0 && !tally.marks_missing;
+        let first = &rows.sample[0];
+        let is_count = width > 1 && first.len() == 1 && first.wholes().is_some();
+        self.tallies
+            .iter()
+            .take_while(is_title)
+            .count()
+            .max(is_count.into())
+    }
+}
+
+impl Tally {
+    fn is_wordy(self) -> bool {
+        self.numbers == 0 && self.words > 0
+    }
 }
 
 fn tally(row: &Row, is_text: &[bool], rows: &Rows) -> Tally {
@@ -144,9 +156,8 @@ fn tally(row: &Row, is_text: &[bool], rows: &Rows) -> Tally {
 
 /// Closes the gaps in the sample's rows that are wider than the others only by empty cells.
 fn close_doubled_tabs(rows: &mut Rows) {
-    let filled = |row: &Row| row.cells().filter(|cell| !cell.is_empty()).count();
-    let width = rows.usual(filled);
-    if rows.sample.iter().all(|row| filled(row) == width)
+    let width = rows.usual(Row::filled);
+    if rows.sample.iter().all(|row| row.filled() == width)
         && rows
             .sample
             .iter()
@@ -161,8 +172,7 @@ fn has_numeric_header(rows: &Rows, is_text: &[bool]) -> Result<bool> {
     let Some(first) = rows.sample.front() else {
         return Ok(false);
     };
-    let has_empty_corner =
-        first.get(0).is_empty() && rows.sample.iter().skip(1).all(|row| !row.get(0).is_empty());
+    let has_empty_corner = rows.has_empty_corner();
     let numeric = || {
         (usize::from(has_empty_corner)..first.width().min(is_text.len()))
             .filter(|&column| !is_text[column])
@@ -190,7 +200,8 @@ fn has_numeric_header(rows: &Rows, is_text: &[bool]) -> Result<bool> {
         2 * others().filter(|cell| whole(cell).is_none()).count() > others().count();
     let is_years = (1900..2100).contains(&names[0]);
     if !has_empty_corner && (is_years || (mostly_fractions && (names[0] == 0 || names.len() > 2))) {
-        let message = "these numbers may be the names of the columns; pass --header yes if so, or --header no if they are a point";
+        let message = "these numbers may be the names of the columns; \
+                       pass --header yes if so, or --header no if they are a point";
         return Err(ambiguous(message).at(first.line));
     }
     Ok(has_empty_corner)

@@ -48,6 +48,11 @@ impl Row {
         (0..self.len()).map(|column| self.get(column))
     }
 
+    /// The number of cells that are not empty.
+    pub(super) fn filled(&self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+
     /// The cells, if all are whole numbers.
     pub(super) fn wholes(&self) -> Option<Vec<usize>> {
         self.cells().take(self.width()).map(cells::whole).collect()
@@ -147,6 +152,17 @@ impl<'a> Rows<'a> {
             .chunk_by(usize::eq)
             .max_by_key(|run| run.len())
             .map_or(0, |run| run[0])
+    }
+
+    /// The width of the sample's widest row.
+    pub(super) fn widest(&self) -> usize {
+        self.sample.iter().map(Row::width).max().unwrap_or(0)
+    }
+
+    /// Whether only the first row starts with an empty cell, as a header above row names does.
+    pub(super) fn has_empty_corner(&self) -> bool {
+        let mut starts_empty = self.sample.iter().map(|row| row.get(0).is_empty());
+        starts_empty.next() == Some(true) && !starts_empty.any(|empty| empty)
     }
 
     /// Whether the sample shows `column` to hold words rather than numbers.

@@ -18,27 +18,55 @@ struct MatrixRow {
 }
 
 pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
-    // A line that gives the size, as PHYLIP writes it. A triangle's second row has two numbers.
-    let has_size_line = match (
-        rows.sample.front().and_then(Row::wholes).as_deref(),
-        rows.sample.get(1),
-    ) {
+    let size_lines = usize::from(has_size_line(&rows));
+    context.pass_over(&mut rows, size_lines);
+    let layout = Layout::settle(&mut rows, &mut context)?;
+    let mut body = read_body(&mut rows, &layout)?;
+    let mut column_names = layout.column_names();
+    if column_names.is_none() && context.reading.header.is_none() && starts_with_ids(&body) {
+        let header = body.remove(0);
+        context.note(format!("line {} is taken to name the columns", header.line));
+        column_names = Some(header.entries.iter().map(f64::to_string).collect());
+    }
+    complete_triangle(&mut body, column_names.as_deref(), &mut context);
+
+    let order = body.len();
+    let row_names: Option<Vec<_>> = body.iter().map(|row| row.name.clone()).collect();
+    let both = row_names.as_ref().zip(column_names.as_ref());
+    let places = both.and_then(|(rows, columns)| reordering(rows, columns));
+    let matrix = assemble(body, places.as_deref())?;
+    let lists = [row_names, column_names].into_iter().flatten();
+    let names = lists
+        .filter(|names| names.len() == order)
+        .find_map(Names::distinct);
+    finish(
+        matrix,
+        names.unwrap_or(Names::Counted(order)),
+        false,
+        context,
+    )
+}
+
+/// Whether the first line gives the size, as PHYLIP writes it, rather than the tip of a triangle.
+fn has_size_line(rows: &Rows) -> bool {
+    let sizes = rows.sample.front().and_then(Row::wholes);
+    match (sizes.as_deref(), rows.sample.get(1)) {
         (Some(&[order]), Some(next)) => order > 1 && (next.len() != 2 || rows.is_text_column(0)),
         (Some(&[order, again]), Some(next)) => order == again && order > 2 && next.len() >= order,
         _ => false,
-    };
-    context.pass_over(&mut rows, usize::from(has_size_line));
-    let layout = Layout::settle(&mut rows, &mut context)?;
+    }
+}
+
+/// The remaining rows, of which there is at least one.
+fn read_body(rows: &mut Rows, layout: &Layout) -> Result<Vec<MatrixRow>> {
     let (mut row, mut body) = (Row::default(), Vec::new());
     while rows.next(&mut row)? {
-        let mut entries = Vec::new();
+        let (line, mut entries) = (row.line, Vec::with_capacity(row.len()));
         let name = layout.split(&row, &mut entries)?;
         let size = entries.len().max(body.len() + 1);
-        within(size, limits::MATRIX_ORDER, "items in a matrix")
-            .map_err(|error| error.at(row.line))?;
-        entries.shrink_to_fit();
+        within(size, limits::MATRIX_ORDER, "items in a matrix").map_err(|error| error.at(line))?;
         body.push(MatrixRow {
-            line: row.line,
+            line,
             name,
             entries,
         });
@@ -46,43 +74,14 @@ pub(super) fn read(mut rows: Rows, mut context: Context) -> Result<Dataset> {
     if body.is_empty() {
         return Err(malformed("the matrix has a header but no rows"));
     }
-    let mut column_names = layout.column_names();
-    let is_one_too_tall =
-        body.len() > 2 && body.iter().all(|row| row.entries.len() + 1 == body.len());
-    if is_one_too_tall
-        && column_names.is_none()
-        && context.reading.header.is_none()
-        && body[0].entries.iter().all(|id| id.fract() == 0.0)
-        && body[0].entries.is_sorted_by(|a, b| a < b)
-    {
-        context.note(format!(
-            "line {} is taken to name the columns",
-            body[0].line
-        ));
-        column_names = Some(body.remove(0).entries.iter().map(f64::to_string).collect());
-    }
-    complete_triangle(&mut body, column_names.as_deref(), &mut context);
+    Ok(body)
+}
 
-    let order = body.len();
-    let row_names: Option<Vec<_>> = body.iter().map(|row| row.name.clone()).collect();
-    let places = row_names
-        .as_ref()
-        .zip(column_names.as_ref())
-        .and_then(|(rows, columns)| reordering(rows, columns));
-    let matrix = assemble(body, places.as_deref())?;
-    let names = [row_names, column_names]
-        .into_iter()
-        .flatten()
-        .filter(|names| names.len() == order);
-    finish(
-        matrix,
-        names
-            .filter_map(Names::distinct)
-            .next()
-            .unwrap_or(Names::Counted(order)),
-        false,
-        context,
-    )
+/// Whether there is one row too many, and the first counts the columns as pandas writes it.
+fn starts_with_ids(body: &[MatrixRow]) -> bool {
+    let first = &body[0].entries;
+    let counts = first.iter().all(|id| id.fract() == 0.0) && first.is_sorted_by(|a, b| a < b);
+    counts && body.len() > 2 && body.iter().all(|row| row.entries.len() + 1 == body.len())
 }
 
 /// Brings each way of writing a triangle to one row for each item, with entries in their columns.

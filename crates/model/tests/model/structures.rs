@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 #[test]
 fn a_transpose_mirrors_every_entry() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for (rows, cols) in [(0, 3), (1, 1), (64, 64), (65, 130), (200, 7)] {
+    for (rows, cols) in [(0, 3), (1, 1), (64, 64), (65, 130), (600, 70)] {
         let mut matrix = BitMatrix::new(rows, cols);
         let places = || (0..rows).flat_map(|i| (0..cols).map(move |j| (i, j)));
         places()

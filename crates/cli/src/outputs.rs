@@ -1,0 +1,103 @@
+//! The files that a solving command writes.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use planted_model::Kind;
+
+use crate::answer::Answer;
+use crate::options::Outputs;
+use crate::{files, plot, wording};
+
+fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
+    [
+        &outputs.certificate,
+        &outputs.output,
+        &outputs.plot,
+        &outputs.export_sdpa,
+    ]
+    .into_iter()
+    .filter_map(Option::as_deref)
+}
+
+pub(crate) fn takes_standard_output(outputs: &Outputs) -> bool {
+    paths(outputs).any(files::is_standard_stream)
+}
+
+/// `groups.csv` becomes `groups.k3.csv`.
+pub(crate) fn for_k(path: &Path, k: Option<usize>) -> PathBuf {
+    let Some(k) = k else { return path.to_owned() };
+    let numbered = path.with_extension(format!("k{k}"));
+    path.extension().map_or(numbered.clone(), |extension| {
+        numbered.with_added_extension(extension)
+    })
+}
+
+pub(crate) fn check(
+    inputs: &[&Path],
+    outputs: &Outputs,
+    range: Option<RangeInclusive<usize>>,
+    kind: Kind,
+) -> Result<()> {
+    ensure!(
+        !(takes_standard_output(outputs) && (outputs.json || range.is_some())),
+        "standard output cannot take a file as well as --json or a range of k"
+    );
+    let is_misnamed = |path: &Option<PathBuf>, extensions: &[&str]| {
+        let extension = path.as_deref().and_then(Path::extension);
+        extension.is_some_and(|found| {
+            extensions
+                .iter()
+                .any(|wrong| found.eq_ignore_ascii_case(wrong))
+        })
+    };
+    ensure!(
+        !is_misnamed(&outputs.plot, &["png", "jpg", "jpeg", "pdf", "eps"]),
+        "--plot draws SVG; name the file .svg"
+    );
+    if kind == Kind::Image {
+        ensure!(
+            !is_misnamed(&outputs.output, &["jpg", "jpeg", "svg", "csv"]),
+            "--output writes PNG; name the file .png"
+        );
+    } else {
+        ensure!(
+            !is_misnamed(&outputs.output, &["json", "xlsx", "svg", "png"]),
+            "--output writes CSV; name the file .csv, or see --json and --plot"
+        );
+    }
+    let counts = range.map_or(vec![None], |range| range.map(Some).collect());
+    let all: Vec<_> = counts
+        .into_iter()
+        .flat_map(|k| paths(outputs).map(move |path| for_k(path, k)))
+        .collect();
+    files::check(
+        inputs,
+        &all.iter()
+            .map(|path| Some(path.as_path()))
+            .collect::<Vec<_>>(),
+    )
+}
+
+pub(crate) fn write(
+    answer: &Answer,
+    [certificate, output, picture]: [Option<PathBuf>; 3],
+) -> Result<()> {
+    let Answer {
+        dataset, solution, ..
+    } = answer;
+    if let Some(path) = certificate {
+        let certificate = solution.certificate(dataset.data.view(), Some(dataset.reading.clone()));
+        files::write(&path, |out| certificate.to_writer(out))?;
+    }
+    if let Some(path) = output {
+        files::write(&path, |out| answer.write(out))?;
+    }
+    if let Some(path) = picture {
+        let title = wording::headline(&solution.problem, solution.status, solution.value);
+        let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
+        files::write(&path, |out| out.write_all(svg.as_bytes()))?;
+    }
+    Ok(())
+}
