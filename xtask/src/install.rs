@@ -17,6 +17,9 @@ pub(crate) struct Options {
     /// Work in this folder, outside the checkout, and keep its builds for the next run
     #[arg(long, value_name = "DIR")]
     scratch: Option<PathBuf>,
+    /// Build without optimisation, which takes a fraction of the time
+    #[arg(long)]
+    quick: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -27,7 +30,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         "the scratch folder must lie outside the checkout"
     );
     fs::create_dir_all(&folder)?;
-    let scratch = Scratch(folder);
+    let scratch = Scratch {
+        folder,
+        quick: options.quick,
+    };
 
     let url = format!("file://{}", root().display());
     let commit = output(
@@ -71,21 +77,27 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-struct Scratch(PathBuf);
+struct Scratch {
+    folder: PathBuf,
+    quick: bool,
+}
 
 impl Scratch {
     fn cargo(&self, action: &str) -> Command {
         let mut cargo = Command::new("cargo");
         cargo
-            .current_dir(&self.0)
-            .env("CARGO_TARGET_DIR", self.0.join("target"))
+            .current_dir(&self.folder)
+            .env("CARGO_TARGET_DIR", self.folder.join("target"))
             .args([action, "--quiet"]);
+        if self.quick {
+            cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+        }
         cargo
     }
 
     /// Installs the program, and has it run the commands of the manual.
     fn install(&self, source: &str, install: &mut Command) -> Result<()> {
-        let home = self.0.join(format!("from-{source}"));
+        let home = self.folder.join(format!("from-{source}"));
         output(install.args(["--force", "--root"]).arg(&home))?;
         let mut test = Command::new("cargo");
         test.current_dir(root())
@@ -114,7 +126,7 @@ impl Scratch {
                 .args(["--no-verify", "--allow-dirty", "--manifest-path"])
                 .arg(root().join("Cargo.toml")),
         )?;
-        let unpacked = self.0.join("packages");
+        let unpacked = self.folder.join("packages");
         if unpacked.exists() {
             fs::remove_dir_all(&unpacked)?;
         }
@@ -123,7 +135,9 @@ impl Scratch {
         for entry in fs::read_dir(root().join("crates"))? {
             let name = format!("planted-{}", entry?.file_name().display());
             let versioned = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
-            let archive = self.0.join(format!("target/package/{versioned}.crate"));
+            let archive = self
+                .folder
+                .join(format!("target/package/{versioned}.crate"));
             // Without -m the files keep an archive's fixed date, and Cargo would miss a change.
             output(
                 Command::new("tar")
@@ -146,7 +160,7 @@ impl Scratch {
                 .find_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
                 .with_context(|| format!("no {language} block"))
         };
-        let project = self.0.join(format!("uses-{name}"));
+        let project = self.folder.join(format!("uses-{name}"));
         fs::create_dir_all(project.join("src"))?;
         let dependencies = block("toml")?.trim_start_matches("[dependencies]");
         let manifest = format!(
@@ -155,7 +169,12 @@ impl Scratch {
         fs::write(project.join("Cargo.toml"), manifest)?;
         fs::write(project.join("src/main.rs"), program(block("rust")?))?;
 
-        output(self.cargo("run").current_dir(&project).args(patches))?;
+        output(
+            self.cargo("run")
+                .current_dir(&project)
+                .arg("--release")
+                .args(patches),
+        )?;
         let tree = output(self.cargo("tree").current_dir(&project).args(patches))?;
         ensure!(
             !WITHOUT_BLAS.contains(&name) || !tree.contains("openblas"),

@@ -43,7 +43,7 @@ pub(crate) struct Cluster {
     /// Leave out the rows that have a missing value
     #[arg(long)]
     drop_missing: bool,
-    /// Return tight groups, without the items that lie between them (mean weight only)
+    /// Return tight groups, without the items that fit none (mean weight only)
     #[arg(long, conflicts_with = "labels")]
     clean_up: bool,
     /// Judge this clustering, with a label for each row or by name, and look for a better one

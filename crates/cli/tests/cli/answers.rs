@@ -236,6 +236,7 @@ fn every_command_has_examples_and_completions() {
         "segment",
         "sdp",
         "verify",
+        "generate",
     ] {
         assert!(
             folder

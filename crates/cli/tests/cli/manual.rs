@@ -75,3 +75,13 @@ fn the_crates_readme() {
 fn the_page_on_the_command_line() {
     run_page("docs/cli.md");
 }
+
+#[test]
+fn the_readme() {
+    run_page("README.md");
+}
+
+#[test]
+fn the_guide_to_clustering() {
+    run_page("docs/clustering.md");
+}
