@@ -1,7 +1,7 @@
 //! Runs the Criterion suites, alone or in turns with those of another revision.
 //!
-//! Noise only ever adds time, so each side is judged by its fastest round. A benchmark that looks
-//! slower gets more rounds, and is a regression only if it never catches up.
+//! A round times both sides back to back, so that slow drifts of the machine cancel. Noise makes
+//! single rounds fail either way, so a benchmark is a regression only if nearly all its rounds fail.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -13,8 +13,9 @@ use anyhow::{Context, Result, ensure};
 use crate::process::measure;
 use crate::product::{build, root};
 
-/// The rounds that a benchmark gets to clear itself.
-const MOST_ROUNDS: usize = 7;
+/// A benchmark is cleared by this many rounds within the threshold, out of at most `MOST_ROUNDS`.
+const CLEARING_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 9;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -139,18 +140,19 @@ fn git() -> Command {
     git
 }
 
-/// The fastest rounds of the old and the new side; `round` times both once.
-fn duel(threshold: f64, mut round: impl FnMut() -> Result<(f64, f64)>) -> Result<(f64, f64)> {
-    let (mut old, mut new) = round()?;
-    // The second round always runs, since noise on the old side could hide a regression.
-    for done in 1..MOST_ROUNDS {
-        if done >= 2 && new <= old * (1.0 + threshold) {
-            break;
-        }
-        let times = round()?;
-        (old, new) = (old.min(times.0), new.min(times.1));
+/// The old and new times of the round with the median ratio, and whether the new side is cleared.
+fn duel(
+    threshold: f64,
+    mut round: impl FnMut() -> Result<(f64, f64)>,
+) -> Result<((f64, f64), bool)> {
+    let (mut rounds, mut passed) = (Vec::new(), 0);
+    while passed < CLEARING_ROUNDS && rounds.len() < MOST_ROUNDS {
+        let (old, new) = round()?;
+        passed += usize::from(new <= old * (1.0 + threshold));
+        rounds.push((old, new));
     }
-    Ok((old, new))
+    rounds.sort_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
+    Ok((rounds[rounds.len() / 2], passed == CLEARING_ROUNDS))
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -169,10 +171,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             .filter(|baseline| baseline.0.contains_key(name))
         {
             Some(baseline) => {
-                let (old, new) = duel(options.threshold, || {
+                let ((old, new), cleared) = duel(options.threshold, || {
                     Ok((baseline.time(name)?, current.time(name)?))
                 })?;
-                if new > old * (1.0 + options.threshold) {
+                if !cleared {
                     regressions.push(name.as_str());
                 }
                 (
@@ -219,14 +221,17 @@ mod tests {
 
     #[test]
     fn noise_is_outlasted_and_a_slowdown_is_not() {
-        let outcome = |rounds: &[(f64, f64)]| {
+        let cleared = |rounds: &[(f64, f64)]| {
             let mut rounds = rounds.iter().cycle();
-            duel(0.1, || Ok(*rounds.next().unwrap())).unwrap()
+            duel(0.1, || Ok(*rounds.next().unwrap())).unwrap().1
         };
-        assert_eq!(
-            outcome(&[(1.0, 1.9), (1.0, 1.5), (1.0, 1.3), (1.1, 1.02)]),
-            (1.0, 1.02)
-        );
-        assert_eq!(outcome(&[(1.6, 1.3), (1.0, 1.4)]), (1.0, 1.3));
+        assert!(cleared(&[(0.8, 1.0), (1.0, 1.5), (1.0, 1.02)]));
+        assert!(!cleared(&[
+            (1.6, 1.3),
+            (1.0, 1.3),
+            (1.1, 1.3),
+            (1.0, 1.4),
+            (1.0, 1.2)
+        ]));
     }
 }
