@@ -8,6 +8,7 @@ mod generate;
 #[cfg(unix)]
 mod manual;
 mod sdp;
+mod stored;
 
 use std::fs;
 use std::path::{Path, PathBuf};
