@@ -1,15 +1,16 @@
 //! Altered certificates: whatever the checker still accepts must still be true.
 
-use planted_certify::check::{Cut, Eta, Packed, Spectral};
+use planted_certify::check::{ClusterNode, Cut, Eta, Packed, Spectral};
 use planted_certify::{Certificate, Rejection, Step};
-use planted_solve::model::ndarray::{Array2, array};
+use planted_solve::model::Instance;
+use planted_solve::model::ndarray::{Array2, Axis, array};
 use planted_solve::{Input, Objective, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::enumerate::{answers, optimum, sign, value};
 use crate::small::symmetric;
-use crate::{problem, verified, with_gap};
+use crate::{objective_of, problem, verified, with_gap};
 
 fn alter_number(rng: &mut ChaCha8Rng, number: &mut f64) {
     let size = 10_f64.powi(rng.random_range(-9..1));
@@ -51,11 +52,7 @@ fn no_alteration_proves_a_false_claim() {
     let (mut accepted, mut rejected) = (0, 0);
     for seed in 0..18 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let objective = [
-            Objective::KMeans,
-            Objective::MeanWeight,
-            Objective::NormalizedCut,
-        ][seed as usize % 3];
+        let objective = objective_of(seed);
         let (n, k) = (7, rng.random_range(2..=3));
         let mut original = symmetric(&Array2::from_shape_simple_fn((n, n), || {
             rng.random_range(0.3..1.0)
@@ -190,9 +187,6 @@ fn a_certificate_is_bound_to_its_input_version_and_objective() {
 
 #[test]
 fn a_split_never_exceeds_the_optimum() {
-    use planted_certify::check::ClusterNode;
-    use planted_solve::model::Instance;
-
     let mut positive = 0;
     for seed in 0..40 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
@@ -226,4 +220,51 @@ fn a_split_never_exceeds_the_optimum() {
         positive += usize::from(bound > 0.0);
     }
     assert!(positive > 30);
+}
+
+#[test]
+fn every_cut_holds_for_every_answer_and_is_tight_for_one() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let matrix = symmetric(&Array2::from_shape_simple_fn((6, 6), || {
+        rng.random::<f64>().powi(3)
+    }));
+    let posed = Instance::new(
+        Input::Similarity(matrix.view()),
+        &problem(2, Objective::NormalizedCut),
+    );
+    let Instance::Clustering(clustering) = posed.unwrap() else {
+        unreachable!()
+    };
+    let form = ClusterNode::root(&clustering).form().unwrap();
+    let masses = matrix.sum_axis(Axis(1));
+    // The least slack of a pair, a triangle and a clique cut.
+    let mut slacks = [f64::INFINITY; 3];
+    for groups in answers(6, 2, false) {
+        let y = |i: usize, j: usize| {
+            let shared = groups
+                .iter()
+                .find(|group| group.contains(&i) && group.contains(&j));
+            shared.map_or(0.0, |group| {
+                1.0 / group.iter().map(|&item| masses[item]).sum::<f64>()
+            })
+        };
+        for [i, j, h] in (0..216)
+            .map(|n| [n / 36, n / 6 % 6, n % 6])
+            .filter(|[i, j, h]| i != j && j != h && i != h)
+        {
+            let cuts = [
+                (Cut::Pair([i, j]), 0.0),
+                (Cut::Triangle([i, j, h]), 0.0),
+                (Cut::Clique([i, j, h].into()), form.clique_cut_limit()),
+            ];
+            for (least, (cut, mut slack)) in slacks.iter_mut().zip(cuts) {
+                cut.for_each_term(|i, j, a| slack -= a * y(i, j));
+                *least = least.min(slack);
+            }
+        }
+    }
+    assert!(
+        slacks.iter().all(|slack| (0.0..1e-12).contains(slack)),
+        "{slacks:?}"
+    );
 }

@@ -16,6 +16,14 @@ fn problem(k: usize, objective: Objective) -> Problem {
     }
 }
 
+fn objective_of(seed: u64) -> Objective {
+    [
+        Objective::KMeans,
+        Objective::MeanWeight,
+        Objective::NormalizedCut,
+    ][seed as usize % 3]
+}
+
 fn with_gap(gap: f64) -> Settings {
     Settings {
         gap,

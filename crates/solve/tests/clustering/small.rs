@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::enumerate::{answers, optimum, sign, squared_distances, value};
-use crate::{problem, verified, with_gap};
+use crate::{objective_of, problem, verified, with_gap};
 
 /// A matrix of one of several awkward kinds: ties, signs, and scales far apart.
 pub(crate) fn awkward(rng: &mut ChaCha8Rng, shape: (usize, usize)) -> Array2<f64> {
@@ -74,11 +74,7 @@ fn no_method_gives_a_false_bound_and_auto_finds_the_optimum() {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let n = rng.random_range(1..=8);
         let k = rng.random_range(1..=n);
-        let objective = [
-            Objective::KMeans,
-            Objective::MeanWeight,
-            Objective::NormalizedCut,
-        ][seed as usize % 3];
+        let objective = objective_of(seed);
         let (points, mut matrix) = (awkward(rng, (n, 2)), symmetric(&awkward(rng, (n, n))));
         let source = rng.random_range(0..3);
         if objective == Objective::NormalizedCut || (objective, source) == (Objective::KMeans, 0) {
@@ -131,11 +127,7 @@ fn cuts_and_branches_close_the_gap_on_unclustered_data() {
     let (mut with_cuts, mut with_branches) = (0, 0);
     for seed in 0..90 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let objective = [
-            Objective::KMeans,
-            Objective::MeanWeight,
-            Objective::NormalizedCut,
-        ][seed as usize % 3];
+        let objective = objective_of(seed);
         let (n, k) = (9, rng.random_range(2..=4));
         let mut matrix = symmetric(&Array2::from_shape_simple_fn((n, n), || {
             rng.random_range(0.5..1.0)
