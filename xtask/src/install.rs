@@ -95,7 +95,7 @@ impl Scratch {
         cargo
     }
 
-    /// Installs the program, and has it run the commands of the manual.
+    /// Installs the program, and has it run the commands of the README.
     fn install(&self, source: &str, install: &mut Command) -> Result<()> {
         let home = self.folder.join(format!("from-{source}"));
         output(install.args(["--force", "--root"]).arg(&home))?;
@@ -108,13 +108,13 @@ impl Scratch {
             "--release",
             "--package=planted-cli",
             "--test=cli",
-            "manual::",
+            "readme",
         ]))?;
         ensure!(
             !report.contains(" 0 passed"),
-            "the manual's tests were not found"
+            "the README's tests were not found"
         );
-        println!("ok: installed from {source}, and ran the manual's commands");
+        println!("ok: installed from {source}, and ran the README's commands");
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use assert_cmd::Command;
 
 use crate::{COURT, Folder, binary};
 
-/// Commands that fetch, build or install. `cargo xtask install-check` and `.ci/run` cover those.
+/// Commands that fetch, build or install, which a test cannot run inside Cargo.
 const SET_UP: [&str; 8] = [
     "git ", "cd ", "make", "cargo ", "sudo ", "apt", "brew ", ".ci/",
 ];

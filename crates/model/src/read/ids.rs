@@ -116,6 +116,8 @@ pub(super) fn as_number(name: &[u8]) -> Option<u32> {
     let number = match whole(name) {
         Some(_) if name.len() > 1 && name[0] == b'0' => return None,
         Some(number) => number,
+        // This may be a thousand, which must not become vertex 1.
+        None if name.ends_with(b".000") => return None,
         None if name.first()?.is_ascii_digit() && name.iter().any(|byte| b".+".contains(byte)) => {
             Decimal::Point
                 .number(name)

@@ -49,6 +49,12 @@ struct Entry {
     label: Vec<u8>,
 }
 
+impl Entry {
+    fn is_word(&self) -> bool {
+        Decimal::Point.cell(&self.label) == Cell::Text
+    }
+}
+
 fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
     let mut rows = Rows::new(Lines::new(content(source)?)?)?;
     let mut notes = Vec::new();
@@ -66,6 +72,13 @@ fn read(source: impl Read, dataset: &Dataset) -> Result<Labels> {
         notes.push(format!(
             "{} on line {line} is taken for the labels' header",
             shown(label)
+        ));
+    }
+    let mut words = entries.iter().filter(|entry| entry.is_word());
+    if let (true, Some(word)) = (2 * words.clone().count() < entries.len(), words.next()) {
+        let (label, line) = (shown(&word.label), word.line);
+        notes.push(format!(
+            "most labels are numbers, but {label} on line {line} is not, and names a group"
         ));
     }
     let labels = match by_name(&entries, dataset) {
@@ -94,13 +107,13 @@ fn starts_with_header(entries: &[Entry], dataset: &Dataset) -> bool {
     let [first, others @ ..] = entries else {
         return false;
     };
-    let is_word = |entry: &Entry| Decimal::Point.cell(&entry.label) == Cell::Text;
+
     let (kept, dropped) = (dataset.names.count(), dataset.reading.dropped_rows.len());
     let fits = |count| count == kept || count == kept + dropped;
     let is_surplus = fits(others.len()) && !fits(entries.len());
-    if is_word(first) {
+    if first.is_word() {
         let is_unique = others.iter().all(|entry| entry.label != first.label);
-        return !others.iter().any(is_word) || (is_surplus && is_unique);
+        return !others.iter().any(Entry::is_word) || (is_surplus && is_unique);
     }
     let has_own_line = others.iter().all(|entry| entry.line > first.line);
     is_surplus
