@@ -1,6 +1,7 @@
 //! The leading eigenpairs of a matrix that changes little between calls, by LOBPCG (Knyazev 2001).
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
+use ndarray_linalg::QR;
 
 use crate::{LinalgError, Spectrum, SymmetricEigen, gemm_on_cores as gemm};
 
@@ -24,11 +25,13 @@ pub struct PartialEigen {
 }
 
 impl PartialEigen {
-    /// Starts from the rows of `start`, which must be orthonormal.
+    /// Starts from the span of the rows of `start`, of which there are at most as many as columns.
     pub fn new(start: ArrayView2<f64>) -> Self {
         let (width, n) = start.dim();
         let mut basis = Array2::zeros((3 * width, n));
-        basis.slice_mut(s![..width, ..]).assign(&start);
+        // Vectors from single precision are not orthonormal enough to converge in double.
+        let (orthonormal, _) = start.t().qr().expect("a QR factorisation always exists");
+        basis.slice_mut(s![..width, ..]).assign(&orthonormal.t());
         Self {
             width,
             values: vec![0.0; width],

@@ -127,3 +127,55 @@ fn cliques(form: &Form, y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
         .filter_map(grow)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use planted_certify::check::ClusterNode;
+    use planted_model::{Input, Instance, Objective, Problem};
+
+    use super::*;
+    use crate::answer_matrix;
+
+    #[test]
+    fn each_kind_of_cut_is_found_where_it_is_broken_and_none_in_an_answer() {
+        let points = Array2::zeros((4, 1));
+        let problem = Problem::Cluster {
+            k: 2,
+            objective: Objective::KMeans,
+            standardize: false,
+            sigma: None,
+        };
+        let Ok(Instance::Clustering(clustering)) =
+            Instance::new(Input::Points(points.view()), &problem)
+        else {
+            unreachable!()
+        };
+        let form = ClusterNode::root(&clustering).form().unwrap();
+        assert_eq!(
+            separate(
+                &form,
+                &answer_matrix(&form, &[vec![0, 2, 3], vec![1]]),
+                &[],
+                99
+            ),
+            []
+        );
+
+        // Item 0 is tied to the three others, which are not tied to each other.
+        let star = Array2::from_shape_fn((4, 4), |(i, j)| match (i.min(j), i.max(j)) {
+            (0, 0) => 0.1,
+            (0, _) => 0.3,
+            _ if i == j => 0.7,
+            _ => 0.0,
+        });
+        let found = separate(&form, &star, &[Cut::Pair([0, 1])], 99);
+        assert!(!found.contains(&Cut::Pair([0, 1])));
+        for cut in [
+            Cut::Pair([0, 2]),
+            Cut::Triangle([0, 1, 2]),
+            Cut::Clique([1, 2, 3].into()),
+        ] {
+            assert!(found.contains(&cut), "{cut:?} is not in {found:?}");
+        }
+    }
+}

@@ -22,12 +22,9 @@ pub(crate) trait Way {
 pub(crate) fn drive<W: Way>(mut way: W, run: &mut Run) {
     run.enter("guessing");
     way.guess(run);
-    let stages: [(_, fn(&mut W, &mut Run)); 3] = [
-        ("certifying", W::certify),
-        ("relaxing", W::relax),
-        ("branching", W::branch),
-    ];
-    for (name, stage) in stages {
+    let names = ["certifying", "relaxing", "branching"];
+    let stages: [fn(&mut W, &mut Run); 3] = [W::certify, W::relax, W::branch];
+    for (name, stage) in names.into_iter().zip(stages) {
         if run.is_open() && !run.settings.guess_only {
             run.enter(name);
             stage(&mut way, run);

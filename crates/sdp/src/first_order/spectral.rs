@@ -55,8 +55,8 @@ impl SpectralSet {
             && self.calls_since_restart < RESTART_INTERVAL
         {
             let width = partial.spectrum().values.len();
-            let rank = clip(partial.spectrum().values, trace, cap).len();
-            partial.refine(w.view(), rank, tolerance, 1)?;
+            // One step keeps up with the iterates; more of them saved no iterations.
+            partial.refine(w.view(), width, tolerance, 1)?;
             self.work += 4 * width;
             self.calls_since_restart += 1;
             let weights = clip(partial.spectrum().values, trace, cap);
