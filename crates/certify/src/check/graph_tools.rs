@@ -3,7 +3,6 @@
 use std::iter::zip;
 
 use planted_model::{BitMatrix, Graph, bits};
-use rustc_hash::FxHashMap;
 
 /// The largest subset of `vertices` whose members all have at least `degree` neighbours in it.
 pub fn core(graph: &Graph, vertices: &[u32], degree: usize) -> Vec<u32> {
@@ -99,38 +98,66 @@ fn fill_class_by_class<Set: AsMut<[u64]> + Clone>(
 }
 
 fn colour_vertex_by_vertex(graph: &Graph, vertices: &[u32], mut visit: impl FnMut(&[u32])) {
-    let mut colours: FxHashMap<usize, usize> = FxHashMap::default();
+    let mut colours = Labels::new(graph, vertices);
     let mut classes: Vec<Vec<u32>> = Vec::new();
-    // For each colour, the last vertex that saw it on a neighbour.
-    let mut barred = Vec::new();
+    // For each colour, counted from 1, the last vertex that saw it on a neighbour.
+    let mut barred = vec![0];
     for &v in vertices {
-        for u in earlier_neighbours(graph, v) {
-            if let Some(&colour) = colours.get(&u) {
-                barred[colour] = v;
-            }
-        }
-        let colour = barred.iter().position(|&u| u != v).unwrap_or_else(|| {
+        earlier_neighbours(graph, v).for_each(|u| barred[colours.get(u)] = v);
+        let class = barred[1..].iter().position(|&u| u != v).unwrap_or_else(|| {
             barred.push(v);
             classes.push(Vec::new());
             classes.len() - 1
         });
-        classes[colour].push(v);
-        colours.insert(v as usize, colour);
+        classes[class].push(v);
+        colours.set(v, class + 1);
     }
     classes.iter().for_each(|class| visit(class));
 }
 
 /// The graph on the distinct vertices of `order`, in which `order[i]` has become vertex `i`.
 pub fn subgraph(graph: &Graph, order: &[u32]) -> Graph {
-    let vertices: Vec<_> = order.iter().map(|&v| v as usize).collect();
     if graph.as_bits().is_some() {
-        return Graph::from_bits(graph.induced(&vertices));
+        return Graph::from_bits(graph.induced(&Vec::from_iter(order.iter().map(|&v| v as usize))));
     }
-    let renamed: &FxHashMap<usize, usize> = &vertices.into_iter().zip(0..).collect();
+    let mut vertices = order.to_vec();
+    vertices.sort_unstable();
+    let mut places = Labels::new(graph, &vertices);
+    zip(order, 1..).for_each(|(&v, place)| places.set(v, place));
+    let places = &places;
     let edges = order.iter().enumerate().flat_map(|(i, &v)| {
-        earlier_neighbours(graph, v).filter_map(move |u| Some((i, *renamed.get(&u)?)))
+        earlier_neighbours(graph, v).filter_map(move |u| Some((i, places.get(u).checked_sub(1)?)))
     });
     Graph::from_edges(order.len(), edges)
+}
+
+/// A number for each vertex, which is 0 until it is set. Only some vertices can be set, and if
+/// they are few, the others take no room.
+struct Labels<'a> {
+    few: Option<&'a [u32]>,
+    numbers: Vec<u32>,
+}
+
+impl<'a> Labels<'a> {
+    fn new(graph: &Graph, vertices: &'a [u32]) -> Self {
+        let few = Some(vertices).filter(|few| 1024 * few.len() < graph.order());
+        let numbers = vec![0; few.map_or(graph.order(), |few| few.len() + 1)];
+        Self { few, numbers }
+    }
+
+    fn slot(&self, v: u32) -> usize {
+        self.few
+            .map_or(v as usize, |few| few.binary_search(&v).unwrap_or(few.len()))
+    }
+
+    fn get(&self, v: usize) -> usize {
+        self.numbers[self.slot(v as u32)] as usize
+    }
+
+    fn set(&mut self, v: u32, number: usize) {
+        let slot = self.slot(v);
+        self.numbers[slot] = number as u32;
+    }
 }
 
 /// Moves the vertices that are not joined to `v` out of the set `alive`, and returns them.

@@ -8,9 +8,9 @@ use super::guess::Guesses;
 use super::reduction::Core;
 use super::tree::Tree;
 
-/// A sparse graph is first peeled to this degree, and then to half as much until a clique that
+/// A sparse graph is first peeled to this degree, and then to a quarter of that until a clique that
 /// large is known. Peeling deep is cheap, and most of a network is never ordered.
-const FIRST_PROBE: usize = 256;
+const FIRST_PROBE: usize = 128;
 /// Graphs with bit rows get the greedy cliques too, up to this many edges a vertex.
 const GREEDY_EDGES_PER_VERTEX: usize = 64;
 /// How many seeds' worth of work the first guess gets, up to the work below.
@@ -65,7 +65,7 @@ impl Hunt {
             if floor >= probe {
                 break core;
             }
-            probe = floor.max(probe / 2);
+            probe = floor.max(probe / 4);
         };
         core.raise_floor(floor);
         let mut hunt = Self {

@@ -68,8 +68,10 @@ impl Tree {
             }
         });
         branches.sort_unstable_by(|a, b| b.cmp(a));
-        if let (false, Some(&first)) = (dense, branches.last()) {
-            // With the whole tail gone, no branch has more candidates than the degeneracy.
+        let work = |&v: &u32| graph.degree(v as usize) + order / 1000;
+        let many = !dense && branches.iter().map(work).sum::<usize>() > graph.edge_count();
+        if let Some(&first) = branches.last().filter(|_| many) {
+            // With the whole tail gone, every edge makes a candidate of one branch at most.
             branches = (first..order as u32).rev().collect();
         }
         if dense && order > kernel::MAX_ORDER && !branches.is_empty() {
@@ -255,7 +257,7 @@ impl Lane {
         colour_classes(graph, &candidates, |_| colours += 1);
         self.allowance -= match graph.as_bits() {
             Some(adjacency) => 200 + size * (8 + adjacency.words_per_row() as i64 / 4),
-            None => 200 + size * (100 + 2 * size),
+            None => 500 + size * (100 + 3 * (graph.edge_count() / graph.order()) as i64),
         };
         if colours < floor {
             return self.finish(written, writing);

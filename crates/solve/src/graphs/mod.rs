@@ -100,12 +100,12 @@ impl<S: Searcher> Way for Graphs<S> {
     fn certify(&mut self, run: &mut Run) {
         let cholesky = cholesky_work(self.searcher.order());
         let head_start = (cholesky / BEHIND).clamp(HEAD_START[0], HEAD_START[1]);
-        self.search(run, HEAD_START[0], cholesky.min(10 * HEAD_START[0]));
+        self.search(run, head_start / 4, head_start);
         if is_certified(run) {
             return;
         }
         self.searcher.bound_cheaply(run);
-        self.search(run, head_start - HEAD_START[0], cholesky);
+        self.search(run, head_start - head_start / 4, cholesky);
         let mut tried = None;
         while wants_proof(run) && tried.replace(run.value()) != Some(run.value()) {
             self.try_multipliers(run);
