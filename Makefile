@@ -1,20 +1,24 @@
 .PHONY: demo test lint openblas
 
+# The development profile is optimised, and the demo shares its build with the tests.
+PLANTED = target/debug/planted
+EVERYTHING = --workspace --features planted-model/petgraph
+export CARGO_TARGET_DIR = target
+
 # Clusters the Supreme Court, then checks the proof without the solver.
 demo: openblas
-	cargo build --release --package planted-cli
-	mkdir -p target
-	cargo run --quiet --release --package planted-cli -- cluster examples/supreme-court.csv --similarity -k 2 --certificate target/court.json
-	cargo run --quiet --release --package planted-cli -- verify examples/supreme-court.csv target/court.json
+	cargo build $(EVERYTHING) --bins --test cli
+	$(PLANTED) cluster examples/supreme-court.csv --similarity -k 2 --certificate target/court.json
+	$(PLANTED) verify examples/supreme-court.csv target/court.json
 
 test: openblas
-	cargo test --workspace
+	cargo test $(EVERYTHING)
 
 lint: openblas
 	cargo fmt --all --check
-	cargo check --workspace --all-targets
-	cargo clippy --workspace --all-targets --features planted-model/petgraph -- -D warnings
-	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
+	cargo check $(EVERYTHING) --all-targets
+	cargo clippy $(EVERYTHING) --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc $(EVERYTHING) --no-deps
 
 # Installs OpenBLAS if it is missing.
 openblas:
