@@ -2,6 +2,7 @@
 
 mod corruption;
 mod exact;
+mod leaves;
 mod limits;
 mod planted;
 mod small;
