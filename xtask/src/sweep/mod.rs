@@ -32,7 +32,7 @@ pub(crate) struct Options {
     /// A preset or an experiment file [default: the quick form of every preset]
     #[arg(value_name = "NAME|FILE.toml")]
     experiment: Option<PathBuf>,
-    /// Run at most three trials a point, on the experiment's [quick] grid
+    /// Run at most three trials a point, on the experiment's `[quick]` grid
     #[arg(long)]
     quick: bool,
     /// Trials at each point of the grid
