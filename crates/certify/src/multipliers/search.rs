@@ -12,6 +12,7 @@ use crate::check::{Eta, Form, Packed, Scores, Spectral, Support};
 const ALMOST_ONE: f64 = 0.999;
 /// The first margin, as a share of the room under μ. A wide one needs the fewest steps when it fits.
 const FIRST_MARGIN: f64 = 0.08;
+const WIDEST_MARGIN: f64 = 0.2;
 const OVER_RELAXATION: f64 = 1.7;
 
 /// A sequence of multipliers whose bound is a candidate's own value, each likelier to pass
@@ -214,7 +215,7 @@ impl<'a> Search<'a> {
         };
         let (state, eta) = (Array2::zeros(constant.dim()), Array2::zeros(constant.dim()));
         let pace = Pace {
-            margin: FIRST_MARGIN * room,
+            margin: self.first_margin() * room,
             last_move: f64::INFINITY,
             least_gain: 0.08,
         };
@@ -229,6 +230,20 @@ impl<'a> Search<'a> {
         self.shift_state(&self.shifts, &mut dense);
         dense.state.assign(&dense.eta);
         Some(dense)
+    }
+
+    /// Around a single clique, ϑ of the outliers is about √(Nγ), which tells how wide a margin fits.
+    fn first_margin(&self) -> f64 {
+        let (Scores::Ones, [_, outliers], 1) = (
+            self.form.scores(),
+            &self.fixed.blocks[..],
+            self.fixed.groups,
+        ) else {
+            return FIRST_MARGIN;
+        };
+        let gamma = (-centring_entry(self.form, outliers) - 1.0).max(0.0);
+        let fitting = 1.0 - (outliers.len() as f64 * gamma).sqrt() / self.fixed.mu;
+        (0.8 * fitting).clamp(FIRST_MARGIN, WIDEST_MARGIN)
     }
 
     /// η ← the point of the first set that is nearest to the state.
