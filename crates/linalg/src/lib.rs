@@ -4,6 +4,7 @@ extern crate openblas_src as _;
 
 mod cholesky;
 mod definite;
+mod deflate;
 mod eigen;
 mod error;
 mod layout;
@@ -16,6 +17,7 @@ pub mod vector;
 
 pub use cholesky::cholesky;
 pub use definite::{UNIT_ROUNDOFF, prove_positive_definite, rounding_shift};
+pub use deflate::deflate;
 pub use eigen::{Spectrum, SymmetricEigen};
 pub use error::LinalgError;
 pub use ndarray;

@@ -165,3 +165,14 @@ fn thread_caps_restore_in_any_order() {
     drop(second);
     assert_eq!(BlasThreads::current(), before);
 }
+
+#[test]
+fn deflation_sets_one_eigenpair_and_keeps_the_rest_of_the_space() {
+    let (old, unit) = (symmetric(4, 1), array![0.5, 0.5, -0.5, 0.5]);
+    let along = Array2::from_shape_fn((4, 4), |(i, j)| unit[i] * unit[j]);
+    let across = Array2::eye(4) - &along;
+    let mut a = old.clone();
+    deflate(&mut a, &unit, -7.0);
+    let kept = product(product(across.view(), old.view()).view(), across.view());
+    assert_close(&a, &(kept - 7.0 * along), 1e-13);
+}

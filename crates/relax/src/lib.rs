@@ -16,12 +16,9 @@ pub use planted_sdp as sdp;
 pub use relaxed::{Relaxed, Seed};
 pub use rounding::{ambiguous, answer_matrix, most_fractional_pair, round, shared_pairs};
 
-/// The square roots of the masses. The solvers work on X = √w·Y·√w, a projector for every answer.
-fn root_masses(form: &Form) -> ndarray::Array1<f64> {
-    form.masses().iter().map(|mass| mass.sqrt()).collect()
-}
+use planted_certify::multipliers::root_masses;
 
-/// The Y of a solver's X.
+/// The Y of a solver's X = √w·Y·√w.
 fn unscale(form: &Form, x: ndarray::ArrayView2<f64>) -> ndarray::Array2<f64> {
     let roots = root_masses(form);
     ndarray::Array2::from_shape_fn(x.dim(), |(i, j)| x[[i, j]] / (roots[i] * roots[j]))

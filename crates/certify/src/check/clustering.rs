@@ -10,7 +10,7 @@ use super::machine::{Outcome, Subproblem, run_on};
 use super::{Form, MAX_ORDER, Proved, Rejection, Scores, Step, outward, require};
 
 /// The most [`Step::Link`]s above one subproblem.
-pub const MAX_DECISIONS: usize = 200;
+const MAX_DECISIONS: usize = 200;
 
 /// The answers that keep each of its items whole and each forbidden pair apart.
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ use planted_model::{AnswerError, Input, Instance, ProblemError, Status};
 
 pub use biclique::{BicliqueNode, Degrees, neighbours};
 pub use certificate::{Certificate, FORMAT_VERSION, Statement};
-pub use clustering::{ClusterNode, MAX_DECISIONS};
+pub use clustering::ClusterNode;
 pub use form::{Form, MAX_ORDER, Scores};
 pub use graph::CliqueNode;
 pub use graph_tools::{colour_classes, core, subgraph};

@@ -1,7 +1,7 @@
 //! The best μ and B for given η, λ and cuts.
 
-use ndarray::{Array1, Array2, Axis};
-use planted_linalg::SymmetricEigen;
+use ndarray::Array2;
+use planted_linalg::{SymmetricEigen, deflate};
 
 use super::{add_rounding_margin, root_masses, scaled_matrix};
 use crate::check::{Form, Packed, Spectral};
@@ -22,7 +22,10 @@ pub fn complete(
     let length = roots.dot(&roots).sqrt();
     let unit = &roots / length;
     // With nothing left out, √w is an eigenvector of every answer, and k − 1 directions remain.
-    let coupling = (!form.leaves_out()).then(|| decouple(&mut matrix, &unit));
+    let coupling = (!form.leaves_out()).then(|| {
+        let lowest = -2.0 * matrix.fold(0.0, |squares, x| squares + x * x).sqrt();
+        deflate(&mut matrix, &unit, lowest)
+    });
     let count = (form.k() - usize::from(coupling.is_some())).max(1);
 
     let top = eigen.largest(matrix.view(), count).ok()?;
@@ -43,17 +46,4 @@ pub fn complete(
     (multipliers.mu, multipliers.factor) = (mu, Packed(factor.into_iter().collect()));
     add_rounding_margin(form, &mut multipliers);
     Some(multipliers)
-}
-
-/// Makes `unit` the lowest eigenvector of the matrix without changing it on the vectors orthogonal
-/// to `unit`. Returns the product of the old matrix and `unit`.
-fn decouple(matrix: &mut Array2<f64>, unit: &Array1<f64>) -> Array1<f64> {
-    let image = matrix.map_axis(Axis(1), |row| row.dot(unit));
-    let lowest = -2.0 * matrix.fold(0.0, |squares, x| squares + x * x).sqrt();
-    let change = &image - unit * ((image.dot(unit) + lowest) / 2.0);
-    for (i, mut row) in matrix.rows_mut().into_iter().enumerate() {
-        row.scaled_add(-change[i], unit);
-        row.scaled_add(-unit[i], &change);
-    }
-    image
 }

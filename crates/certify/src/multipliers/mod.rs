@@ -60,7 +60,8 @@ fn add_rounding_margin(form: &Form, multipliers: &mut Spectral) {
     multipliers.mu += HEADROOM * needs.fold(eigenvalue_error, f64::max);
 }
 
-fn root_masses(form: &Form) -> ndarray::Array1<f64> {
+/// The square roots of the masses. Scaled by them on both sides, an answer's Y is a projector.
+pub fn root_masses(form: &Form) -> ndarray::Array1<f64> {
     form.masses().iter().map(|mass| mass.sqrt()).collect()
 }
 

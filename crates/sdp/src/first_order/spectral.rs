@@ -1,7 +1,7 @@
 //! The projection onto the spectral set: keep the eigenvectors, and shift and clip the eigenvalues.
 
-use ndarray::{Array1, Array2, ArrayView2, Zip, s};
-use planted_linalg::{LinalgError, PartialEigen, Spectrum, SymmetricEigen, gemm_on_cores};
+use ndarray::{Array1, Array2, ArrayView2, s};
+use planted_linalg::{LinalgError, PartialEigen, Spectrum, SymmetricEigen, deflate, gemm_on_cores};
 
 use super::Relaxation;
 
@@ -49,13 +49,13 @@ impl SpectralSet {
             .sum::<f64>()
             .sqrt();
         if let Some(unit) = &unit {
-            sink(w, unit, -norm - trace - 1.0);
+            deflate(w, unit, -norm - trace - 1.0);
         }
         if let Some(partial) = &mut self.partial
             && self.calls_since_restart < RESTART_INTERVAL
         {
             let width = partial.spectrum().values.len();
-            // One step keeps up with the iterates; more of them saved no iterations.
+            // The iterates move slowly enough for one step to keep up.
             partial.refine(w.view(), width, tolerance, 1)?;
             self.work += 4 * width;
             self.calls_since_restart += 1;
@@ -87,20 +87,6 @@ fn follow(spectrum: Spectrum, rank: usize) -> Option<PartialEigen> {
     let width = rank + rank / 4 + SPARE;
     (width * ORDER_PER_VECTOR <= spectrum.vectors.ncols())
         .then(|| PartialEigen::new(spectrum.vectors.slice(s![..width, ..])))
-}
-
-/// Makes `unit` an eigenvector with eigenvalue `lowest`, and leaves the rest of the space as it was.
-#[inline(always)]
-fn sink(w: &mut Array2<f64>, unit: &Array1<f64>, lowest: f64) {
-    let image = Array1::from_iter(w.rows().into_iter().map(|row| row.dot(unit)));
-    let change = &image - unit * ((image.dot(unit) + lowest) / 2.0);
-    for (i, mut row) in w.rows_mut().into_iter().enumerate() {
-        let (own_change, own_unit) = (change[i], unit[i]);
-        Zip::from(&mut row)
-            .and(unit)
-            .and(&change)
-            .for_each(|x, u, c| *x -= own_change * u + own_unit * c);
-    }
 }
 
 /// The positive ones among clamp(value − θ, 0, cap), for the θ at which these sum to `trace`.

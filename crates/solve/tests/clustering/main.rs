@@ -1,11 +1,13 @@
 //! Clusterings against enumeration, planted answers and the checker.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod enumerate;
 mod forged;
 mod planted;
 mod small;
 
-use planted_solve::{Input, Objective, Problem, Settings, Solution, solve, verify};
+use planted_solve::{Input, Objective, Problem, Settings, Solution, solve};
 
 fn problem(k: usize, objective: Objective) -> Problem {
     Problem::Cluster {
@@ -34,16 +36,7 @@ fn with_gap(gap: f64) -> Settings {
 /// Solves, and requires the certificate to verify after a trip through its file.
 fn verified(input: Input, problem: &Problem, settings: &Settings) -> Solution {
     let solution = solve(input, problem, settings).unwrap();
-    let mut file = Vec::new();
-    solution
-        .certificate(input, None)
-        .to_writer(&mut file)
-        .unwrap();
-    let verdict = verify(
-        input,
-        &planted_solve::Certificate::from_slice(&file).unwrap(),
-    )
-    .unwrap();
+    let verdict = common::verdict_from_file(input, &solution);
     assert_eq!(
         (verdict.value, verdict.bound, verdict.status),
         (solution.value, solution.bound, solution.status)

@@ -1,5 +1,7 @@
 //! Cliques, bicliques and disjoint cliques, against enumeration and planted answers.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod corruption;
 mod exact;
 mod leaves;
@@ -7,19 +9,14 @@ mod limits;
 mod planted;
 mod small;
 
-use planted_solve::{Certificate, Input, Problem, Settings, Solution, solve, verify};
+use planted_solve::{Input, Problem, Settings, Solution, solve};
 
 const CLIQUE: Problem = Problem::Clique { complement: false };
 
 /// Solves, and checks that the certificate survives its file and says what the solution does.
 fn solve_and_verify(input: Input, problem: &Problem, settings: &Settings) -> Solution {
     let solution = solve(input, problem, settings).unwrap();
-    let mut file = Vec::new();
-    solution
-        .certificate(input, None)
-        .to_writer(&mut file)
-        .unwrap();
-    let verdict = verify(input, &Certificate::from_slice(&file).unwrap()).unwrap();
+    let verdict = common::verdict_from_file(input, &solution);
     assert_eq!(
         (verdict.value, verdict.bound),
         (solution.value, solution.certified_bound)
