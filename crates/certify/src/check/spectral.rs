@@ -70,7 +70,8 @@ impl Form {
         let limit = self.clique_cut_limit();
         let cliques = cuts.iter().filter(|(cut, _)| matches!(cut, Cut::Clique(_)));
         let score = outward::sum([
-            2.0 * outward::sum(lambda.0.iter().copied()),
+            // A product that overflows to −∞ is only known to be below the least double.
+            (2.0 * outward::sum(lambda.0.iter().copied())).max(f64::MIN),
             outward::mul(mu, self.k as f64),
             outward::sum(squares),
             outward::sum(cliques.map(|&(_, y)| outward::mul(y, limit))),

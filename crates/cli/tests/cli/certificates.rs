@@ -81,6 +81,14 @@ fn a_rejection_has_exit_status_1() {
     );
 }
 
+#[test]
+fn multipliers_whose_sum_overflows_prove_nothing() {
+    let folder = Folder::with_fixtures("forged");
+    for forgery in ["false_optimal.json", "false_bound.json"] {
+        folder.fails(&format!("verify w.csv {forgery}"), 1, "rejected");
+    }
+}
+
 /// Changes one place in `json`, reached by a random walk from its root.
 fn mutate(json: &mut Value, random: &mut ChaCha8Rng) {
     let extremes = [

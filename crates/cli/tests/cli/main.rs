@@ -39,6 +39,16 @@ impl Folder {
         folder
     }
 
+    /// Also with a copy of each file in this folder of `tests`.
+    fn with_fixtures(source: &str) -> Self {
+        let (folder, tests) = (Self::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests"));
+        for entry in fs::read_dir(Path::new(tests).join(source)).unwrap() {
+            let entry = entry.unwrap();
+            fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+        }
+        folder
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -1,8 +1,5 @@
 //! Certificates as earlier releases wrote them. Never rewrite these files: they must keep verifying.
 
-use std::fs;
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::Folder;
@@ -24,14 +21,8 @@ const VERSION_1: [(&str, &str, &str); 11] = [
 
 #[test]
 fn version_1_certificates_prove_what_they_did() {
-    let (folder, stored) = (
-        Folder::new(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v1"),
-    );
+    let folder = Folder::with_fixtures("stored/v1");
     for (input, certificate, status) in VERSION_1 {
-        for name in [input, certificate] {
-            folder.write(name, fs::read(stored.join(name)).unwrap());
-        }
         let claim: Value = serde_json::from_str(&folder.read(certificate)).unwrap();
         let verdict = folder.json(&format!("verify {input} {certificate}"));
         assert_eq!(verdict["status"], status, "{certificate}");
