@@ -10,10 +10,12 @@ use anyhow::Result;
 use planted_model::{Dataset, Groups, Problem, ProblemError, Reading};
 use planted_solve::{Audit, Progress, Settings, SolveError};
 
-use crate::answer::{Answer, Judgement};
-use crate::options::Options;
-use crate::values::GroupCounts;
-use crate::{NumericalFailure, files, input, interrupt, outputs, report, terminal, wording};
+use crate::args::options::Options;
+use crate::args::values::GroupCounts;
+use crate::failure::NumericalFailure;
+use crate::io::{files, input, interrupt, outputs, terminal};
+use crate::render::answer::{Answer, Judgement};
+use crate::render::{report, wording};
 
 /// What to do with the problem.
 pub(crate) enum Task {

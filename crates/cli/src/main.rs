@@ -1,35 +1,19 @@
 //! Finds cliques, bicliques and clusterings, and proves how good each answer is.
 
-mod answer;
+mod args;
 mod commands;
-mod files;
-mod input;
-mod interrupt;
+mod failure;
+mod io;
 mod job;
-mod options;
-mod outputs;
-mod palette;
-mod plot;
-mod report;
-mod terminal;
-mod values;
-mod wording;
+mod render;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use commands::Cli;
-
-/// A numerical failure that left no answer.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct NumericalFailure(String);
-
-/// A certificate that does not prove its claim.
-#[derive(Debug, thiserror::Error)]
-#[error("the certificate is rejected: {0}")]
-struct Rejected(String);
+use failure::{NumericalFailure, Rejected};
+use io::terminal;
 
 fn main() -> ExitCode {
     let Err(error) = Cli::parse().run() else {

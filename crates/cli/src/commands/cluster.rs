@@ -6,12 +6,12 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use planted_model::{Groups, Kind, Objective, Problem, Reading, read_labels};
 
-use crate::answer::left_out;
-use crate::files;
-use crate::input::Layout;
+use crate::args::layout::Layout;
+use crate::args::options::{ObjectiveName, Options};
+use crate::args::values::{self, GroupCounts};
+use crate::io::files;
 use crate::job::{Job, Task};
-use crate::options::{ObjectiveName, Options};
-use crate::values::{self, GroupCounts};
+use crate::render::answer::left_out;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

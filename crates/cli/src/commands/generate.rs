@@ -9,7 +9,8 @@ use clap::{Subcommand, ValueEnum};
 use planted_model::{Data, Groups, write};
 use planted_synth::{Attack, Law, Noise, Planted, Weights};
 
-use crate::{files, wording};
+use crate::io::files;
+use crate::render::wording;
 
 const EXAMPLES: &str = "Examples:
   planted generate clique --vertices 1000 --size 42 --seed 1 --output g.clq --truth truth.csv

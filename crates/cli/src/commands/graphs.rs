@@ -6,10 +6,10 @@ use anyhow::Result;
 use clap::Args;
 use planted_model::{Kind, Problem};
 
-use crate::input::GraphLayout;
+use crate::args::layout::GraphLayout;
+use crate::args::options::Options;
+use crate::args::values::{self, GroupCounts};
 use crate::job::{Job, Task};
-use crate::options::Options;
-use crate::values::{self, GroupCounts};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::terminal;
+use crate::io::terminal;
 
 /// Finds cliques, bicliques and clusterings, and proves how good each answer is.
 #[derive(Parser)]

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use planted_sdp::{Iteration, Program, Progress, Settings, Solution, SolveError, Status, sdpa};
 use serde::Serialize;
 
-use crate::{NumericalFailure, files, interrupt, terminal, values};
+use crate::args::values;
+use crate::failure::NumericalFailure;
+use crate::io::{files, interrupt, terminal};
 
 const LARGEST_FILE: u64 = 1 << 30;
 

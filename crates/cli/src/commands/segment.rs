@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use planted_model::{Data, Kind, PixelKernel, Problem, Reading};
 
+use crate::args::options::{ObjectiveName, Options};
+use crate::args::values::{self, GroupCounts};
 use crate::job::{Job, Task};
-use crate::options::{ObjectiveName, Options};
-use crate::values::{self, GroupCounts};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

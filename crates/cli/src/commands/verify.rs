@@ -9,8 +9,11 @@ use planted_certify::{Certificate, Statement, Verdict};
 use planted_model::{Dataset, Kind, Problem, ReadError, ReadErrorKind, Reading, Status};
 use serde_json::json;
 
-use crate::answer::number;
-use crate::{Rejected, files, input, terminal, values, wording};
+use crate::args::values;
+use crate::failure::Rejected;
+use crate::io::{files, input, terminal};
+use crate::render::answer::number;
+use crate::render::wording;
 
 const MAX_CERTIFICATE_BYTES: u64 = 2 << 30;
 
@@ -142,44 +145,10 @@ impl Verify {
         lines.push(terminal::printable(&format!(
             "input: {}{}",
             input::describe(dataset),
-            selections(dataset)
+            input::selections(dataset)
         )));
         terminal::print(lines.join("\n"))
     }
-}
-
-/// The choices by which a statement can be about less than the whole file.
-fn selections(dataset: &Dataset) -> String {
-    let reading = &dataset.reading;
-    let dropped = reading.dropped_rows.len();
-    let choices = [
-        reading
-            .columns
-            .as_ref()
-            .filter(|_| reading.kind != Kind::Points)
-            .map(|columns| format!("from columns {columns}")),
-        reading
-            .header
-            .filter(|&header| header)
-            .map(|_| "below a header".to_owned()),
-        (dropped > 0).then(|| {
-            format!(
-                "without {} with missing values",
-                terminal::counted(dropped, "row", "rows")
-            )
-        }),
-        reading
-            .directed
-            .map(|choice| format!("--directed {}", format!("{choice:?}").to_lowercase())),
-        reading
-            .min_weight
-            .map(|least| format!("--min-weight {least}")),
-    ];
-    choices
-        .into_iter()
-        .flatten()
-        .map(|choice| format!(", {choice}"))
-        .collect()
 }
 
 /// The certificate's bytes or, if they do not start as JSON does, just enough to say so.

@@ -9,7 +9,7 @@ use planted_model::{Dataset, Distances, Input, Problem};
 use plotters::prelude::*;
 
 use super::{Canvas, FONT, colour, label, thinned};
-use crate::answer::left_out;
+use crate::render::answer::left_out;
 
 /// More points than this would only hide each other.
 const MOST_SHOWN: usize = 4000;
@@ -48,7 +48,7 @@ pub(super) fn draw(
     } else {
         String::new()
     };
-    let tick = |value: &f64| crate::wording::real(*value);
+    let tick = |value: &f64| crate::render::wording::real(*value);
     chart
         .configure_mesh()
         .max_light_lines(0)

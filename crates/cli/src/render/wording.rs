@@ -2,7 +2,7 @@
 
 use planted_model::{Objective, Problem, Status};
 
-use crate::terminal::counted;
+use crate::io::terminal::counted;
 
 pub(crate) const SIDES: [&str; 2] = ["left", "right"];
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::{interrupt, terminal};
+use crate::io::{interrupt, terminal};
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"

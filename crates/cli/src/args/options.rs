@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use planted_model::Objective;
 use planted_solve::{Method, Settings};
 
-use crate::values;
+use crate::args::values;
 
 #[derive(Args)]
 pub(crate) struct Options {

@@ -2,9 +2,9 @@
 
 use planted_model::{Data, Names, Status};
 
-use crate::answer::{Answer, Judgement};
-use crate::terminal::{counted, printable};
-use crate::wording;
+use crate::io::terminal::{counted, printable};
+use crate::render::answer::{Answer, Judgement};
+use crate::render::wording;
 
 /// Past these, a list is cut short: `--output` and `--json` have it all.
 const MOST_NAMES: usize = 60;

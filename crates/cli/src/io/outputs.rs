@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use planted_model::Kind;
 
-use crate::answer::Answer;
-use crate::options::Outputs;
-use crate::{files, plot, wording};
+use crate::args::options::Outputs;
+use crate::io::files;
+use crate::render::answer::Answer;
+use crate::render::{group_file, plot, wording};
 
 fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
     [
@@ -92,7 +93,7 @@ pub(crate) fn write(
         files::write(&path, |out| certificate.to_writer(out))?;
     }
     if let Some(path) = output {
-        files::write(&path, |out| answer.write(out))?;
+        files::write(&path, |out| group_file::write(answer, out))?;
     }
     if let Some(path) = picture {
         let title = wording::headline(&solution.problem, solution.status, solution.value);

@@ -8,7 +8,7 @@ use planted_model::{Data, Dataset, Instance, Problem};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::palette;
+use crate::render::palette;
 use matrix::Side;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -102,7 +102,7 @@ fn thinned(items: &[usize], total: usize, budget: usize) -> Vec<usize> {
 /// A user's name, short enough for an axis and free of what XML cannot hold.
 fn label(name: &str) -> String {
     const LONGEST: usize = 22;
-    let name = crate::terminal::printable(name).replace(['\u{fffe}', '\u{ffff}'], "");
+    let name = crate::io::terminal::printable(name).replace(['\u{fffe}', '\u{ffff}'], "");
     match name.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("{}…", &name[..cut]),
         None => name,

@@ -1,14 +1,10 @@
-//! The options that say how to read a file, and reading it.
+//! The options that say how to read a file.
 
-use std::path::Path;
-
-use anyhow::Result;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use planted_model::{Data, Dataset, Directed, Format, Kind, Names, Reading};
+use planted_model::{Directed, Format, Kind, Reading};
 
-use crate::terminal::counted;
-use crate::{files, values};
+use crate::args::values;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -89,59 +85,4 @@ impl GraphLayout {
             ..self.layout.reading(kind)
         }
     }
-}
-
-pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Dataset> {
-    Ok(planted_model::read(
-        files::open(path)?,
-        &files::input_name(path),
-        reading,
-    )?)
-}
-
-/// What was read, in a phrase: `150 rows, columns 1-4 (a, b, c, d)`.
-pub(crate) fn describe(dataset: &Dataset) -> String {
-    let items = dataset.names.count();
-    // A small table of numbers can be either, so the owner is told which it was taken for.
-    let layout = match (dataset.reading.kind, dataset.reading.format) {
-        (Kind::Graph | Kind::Bipartite, Some(Format::Matrix)) => " in a matrix",
-        (_, Some(Format::Edges)) => " in an edge list",
-        _ => "",
-    };
-    let size = match &dataset.data {
-        Data::Graph(graph) => format!(
-            "{} and {}",
-            counted(items, "vertex", "vertices"),
-            counted(graph.edge_count(), "edge", "edges")
-        ),
-        Data::Bipartite(graph) => format!(
-            "{items} left and {} right vertices and {}",
-            graph.right(),
-            counted(graph.edge_count(), "edge", "edges")
-        ),
-        Data::Points(points) => {
-            let columns = if points.ncols() == 1 {
-                "column"
-            } else {
-                "columns"
-            };
-            let numbers = dataset.reading.columns.as_deref().unwrap_or_default();
-            let names = match &dataset.column_names {
-                Some(Names::Texts(names))
-                    if names.len() <= 6 && !names[0].starts_with("column ") =>
-                {
-                    format!(" ({})", names.join(", "))
-                }
-                _ => String::new(),
-            };
-            format!(
-                "{}, {columns} {numbers}{names}",
-                counted(items, "row", "rows")
-            )
-        }
-        Data::Similarity(_) => format!("the similarities of {}", counted(items, "item", "items")),
-        Data::Distances(_) => format!("the distances of {}", counted(items, "item", "items")),
-        Data::Image(image) => format!("{} × {} pixels", image.width, image.height),
-    };
-    size + layout
 }

@@ -1,17 +1,13 @@
-//! A solution in the input's own terms: as JSON, as a CSV of groups, or as a picture of segments.
+//! A solution in the input's own terms, and as JSON.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 
-use planted_model::{
-    Data, Dataset, Groups, Image, Input, Names, Objective, Problem, Reading, Status, write,
-};
+use planted_model::{Data, Dataset, Groups, Names, Objective, Problem, Reading, Status};
 use planted_solve::Solution;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::palette;
-use crate::wording;
+use crate::render::wording;
 
 /// The verdict on a user's labels.
 pub(crate) struct Judgement {
@@ -186,55 +182,6 @@ impl<'a> Answer<'a> {
             reading: &dataset.reading,
         }
     }
-
-    /// Writes what `--output` asks for.
-    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (groups, names) = (self.groups(), &self.dataset.names);
-        let numbered = |group: usize| (group + 1).to_string();
-        match &self.dataset.data {
-            Data::Image(image) => {
-                let colours = membership(&groups, names.count())
-                    .into_iter()
-                    .flat_map(|group| group.map_or(palette::UNASSIGNED, palette::colour));
-                write::data(
-                    Input::Image(&Image {
-                        width: image.width,
-                        height: image.height,
-                        channels: 3,
-                        samples: colours.collect(),
-                    }),
-                    out,
-                )
-            }
-            Data::Graph(_) | Data::Bipartite(_) => {
-                let has_sides = matches!(self.dataset.data, Data::Bipartite(_));
-                let label = |group: usize| {
-                    if has_sides {
-                        wording::SIDES[group].to_owned()
-                    } else {
-                        numbered(group)
-                    }
-                };
-                let members = groups
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(group, items)| items.iter().map(move |&item| (group, item)));
-                write::labels(
-                    members.map(|(group, item)| (self.names_of(group).get(item), label(group))),
-                    out,
-                )
-            }
-            _ => {
-                let rows = membership(&groups, names.count()).into_iter().enumerate();
-                write::labels(
-                    rows.map(|(item, group)| {
-                        (names.get(item), group.map(numbered).unwrap_or_default())
-                    }),
-                    out,
-                )
-            }
-        }
-    }
 }
 
 /// A value or a bound for JSON, where a count is an integer.
@@ -247,7 +194,7 @@ pub(crate) fn number(problem: &Problem, value: f64) -> Option<Number> {
 }
 
 /// The group of each of `total` items.
-fn membership(groups: &[Vec<usize>], total: usize) -> Vec<Option<usize>> {
+pub(crate) fn membership(groups: &[Vec<usize>], total: usize) -> Vec<Option<usize>> {
     let mut group_of = vec![None; total];
     for (index, group) in groups.iter().enumerate() {
         group.iter().for_each(|&item| group_of[item] = Some(index));

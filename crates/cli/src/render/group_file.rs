@@ -1,0 +1,57 @@
+//! The file of `--output`: a CSV of groups, or a picture of segments.
+
+use std::io::{self, Write};
+
+use planted_model::{Data, Image, Input, write};
+
+use crate::render::answer::{Answer, membership};
+use crate::render::{palette, wording};
+
+/// Writes what `--output` asks for.
+pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    let (groups, names) = (answer.groups(), &answer.dataset.names);
+    let numbered = |group: usize| (group + 1).to_string();
+    match &answer.dataset.data {
+        Data::Image(image) => {
+            let colours = membership(&groups, names.count())
+                .into_iter()
+                .flat_map(|group| group.map_or(palette::UNASSIGNED, palette::colour));
+            write::data(
+                Input::Image(&Image {
+                    width: image.width,
+                    height: image.height,
+                    channels: 3,
+                    samples: colours.collect(),
+                }),
+                out,
+            )
+        }
+        Data::Graph(_) | Data::Bipartite(_) => {
+            let has_sides = matches!(answer.dataset.data, Data::Bipartite(_));
+            let label = |group: usize| {
+                if has_sides {
+                    wording::SIDES[group].to_owned()
+                } else {
+                    numbered(group)
+                }
+            };
+            let members = groups
+                .iter()
+                .enumerate()
+                .flat_map(|(group, items)| items.iter().map(move |&item| (group, item)));
+            write::labels(
+                members.map(|(group, item)| (answer.names_of(group).get(item), label(group))),
+                out,
+            )
+        }
+        _ => {
+            let rows = membership(&groups, names.count()).into_iter().enumerate();
+            write::labels(
+                rows.map(|(item, group)| {
+                    (names.get(item), group.map(numbered).unwrap_or_default())
+                }),
+                out,
+            )
+        }
+    }
+}
