@@ -2,6 +2,7 @@ use ndarray::ArrayViewMut2;
 
 use crate::LinalgError;
 use crate::layout::{LOWER, int, row_stride};
+use crate::openblas::enter;
 
 /// Overwrites the lower triangle of A with L, where A = LLᵀ. The rest is neither read nor written.
 ///
@@ -15,7 +16,9 @@ pub fn cholesky(mut a: ArrayViewMut2<f64>) -> Result<(), LinalgError> {
     let stride = row_stride(&a.view()).expect("the matrix has contiguous rows");
     let mut info = 0;
     // SAFETY: the order and stride are those of the live view.
-    unsafe { lapack_sys::dpotrf_(&LOWER, &int(a.nrows()), a.as_mut_ptr(), &stride, &mut info) };
+    enter(|| unsafe {
+        lapack_sys::dpotrf_(&LOWER, &int(a.nrows()), a.as_mut_ptr(), &stride, &mut info)
+    });
     // OpenBLAS runs past a NaN pivot without a word.
     let failed = match info {
         0 => a

@@ -7,6 +7,7 @@ use ndarray::{ArrayView2, s};
 use crate::LinalgError;
 use crate::error::converged;
 use crate::layout::{LOWER, int, reserve};
+use crate::openblas::enter;
 
 const VECTORS: c_char = b'V' as c_char;
 const NO_VECTORS: c_char = b'N' as c_char;
@@ -62,7 +63,7 @@ impl SymmetricEigen {
         }
         let mut info = 0;
         // SAFETY: each buffer has the documented size for order n.
-        unsafe {
+        enter(|| unsafe {
             lapack_sys::ssyevd_(
                 &VECTORS,
                 &LOWER,
@@ -76,7 +77,7 @@ impl SymmetricEigen {
                 &int(self.indices.len()),
                 &mut info,
             );
-        }
+        });
         converged("ssyevd", info)?;
         for (double, single) in self.matrix.iter_mut().zip(matrix) {
             *double = f64::from(*single);
@@ -112,7 +113,7 @@ impl SymmetricEigen {
         let (support, indices) = self.indices.split_at_mut(2 * n);
         let (mut found, mut info) = (0, 0);
         // SAFETY: each buffer has the documented size for order n.
-        unsafe {
+        enter(|| unsafe {
             lapack_sys::dsyevr_(
                 &VECTORS,
                 &BY_INDEX,
@@ -136,7 +137,7 @@ impl SymmetricEigen {
                 &int(indices.len()),
                 &mut info,
             );
-        }
+        });
         self.values.iter_mut().for_each(|value| *value = -*value);
         Ok(info == 0 && found == int(count))
     }
@@ -151,7 +152,7 @@ impl SymmetricEigen {
         reserve(&mut self.work, work);
         let mut info = 0;
         // SAFETY: each buffer has the documented size for order n and this job.
-        unsafe {
+        enter(|| unsafe {
             lapack_sys::dsyevd_(
                 &job,
                 &LOWER,
@@ -165,7 +166,7 @@ impl SymmetricEigen {
                 &int(self.indices.len()),
                 &mut info,
             );
-        }
+        });
         self.values.iter_mut().for_each(|value| *value = -*value);
         converged("dsyevd", info)
     }

@@ -2,26 +2,31 @@
 
 extern crate openblas_src as _;
 
+mod address_space;
 mod cholesky;
+mod cores;
 mod definite;
 mod deflate;
 mod eigen;
 mod error;
 mod layout;
+pub mod memory;
+pub mod openblas;
+pub mod pace;
 pub mod parallel;
 mod partial;
 mod products;
 mod svd;
-mod threads;
 pub mod vector;
 
 pub use cholesky::cholesky;
+pub use cores::gemm_on_cores;
 pub use definite::{UNIT_ROUNDOFF, prove_positive_definite, rounding_shift};
 pub use deflate::deflate;
 pub use eigen::{Spectrum, SymmetricEigen};
 pub use error::LinalgError;
 pub use ndarray;
+pub use openblas::BlasThreads;
 pub use partial::PartialEigen;
-pub use products::{gemm, gemm_on_cores, mirror_lower, syrk};
+pub use products::{gemm, mirror_lower, syrk};
 pub use svd::{Singular, Svd};
-pub use threads::BlasThreads;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::LinalgError;
 use crate::layout::{LOWER, int, row_stride};
+use crate::openblas::enter;
 
 /// Triangles up to this order go to OpenBLAS whole; larger ones are faster as products.
 const LEAF: usize = 48;
@@ -158,7 +159,7 @@ fn triangular(
     let lda = row_stride(&factor).expect("the factor has contiguous rows");
     let ldb = row_stride(&b.view()).expect("the matrix has contiguous rows");
     // SAFETY: the shapes and strides are those of the two live views.
-    unsafe {
+    enter(|| unsafe {
         kernel(
             CBLAS_LAYOUT::CblasRowMajor,
             side,
@@ -173,7 +174,7 @@ fn triangular(
             b.as_mut_ptr(),
             ldb,
         );
-    }
+    });
 }
 
 /// B ← αLB or αLᵀB.
@@ -282,7 +283,7 @@ fn invert_triangle(mut a: ArrayViewMut2<f64>) {
         let stride = row_stride(&a.view()).expect("the factor has contiguous rows");
         let non_unit = b'N' as std::ffi::c_char;
         // SAFETY: the order and stride are those of the live view.
-        return unsafe {
+        return enter(|| unsafe {
             lapack_sys::dtrtri_(
                 &LOWER,
                 &non_unit,
@@ -291,7 +292,7 @@ fn invert_triangle(mut a: ArrayViewMut2<f64>) {
                 &stride,
                 &mut 0,
             )
-        };
+        });
     }
     let [mut first, mut below, mut last] = lower_parts(a);
     let work = below.len() * first.nrows() / 2;
@@ -319,9 +320,9 @@ fn square_triangle(mut a: ArrayViewMut2<f64>) {
     if a.nrows() <= LEAF {
         let stride = row_stride(&a.view()).expect("the factor has contiguous rows");
         // SAFETY: the order and stride are those of the live view.
-        return unsafe {
+        return enter(|| unsafe {
             lapack_sys::dlauum_(&LOWER, &int(a.nrows()), a.as_mut_ptr(), &stride, &mut 0)
-        };
+        });
     }
     let [mut first, mut below, last] = lower_parts(a);
     square_triangle(first.view_mut());

@@ -3,7 +3,10 @@
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 use ndarray_linalg::QR;
 
-use crate::{LinalgError, Spectrum, SymmetricEigen, gemm_on_cores as gemm};
+use crate::cores::gemm_on_cores as gemm;
+use crate::eigen::{Spectrum, SymmetricEigen};
+use crate::error::LinalgError;
+use crate::openblas::enter;
 
 /// A search direction that keeps less than this share of its length is already in the basis.
 const DEPENDENT: f64 = 1e-6;
@@ -30,7 +33,7 @@ impl PartialEigen {
         let (width, n) = start.dim();
         let mut basis = Array2::zeros((3 * width, n));
         // Vectors from single precision are not orthonormal enough to converge in double.
-        let (orthonormal, _) = start.t().qr().expect("a QR factorisation always exists");
+        let (orthonormal, _) = enter(|| start.t().qr()).expect("a QR factorisation always exists");
         basis.slice_mut(s![..width, ..]).assign(&orthonormal.t());
         Self {
             width,

@@ -4,6 +4,7 @@ use cblas_sys::{CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use ndarray::{ArrayView2, ArrayViewMut2};
 
 use crate::layout::{int, row_stride};
+use crate::openblas::enter;
 
 fn operand(a: &ArrayView2<f64>) -> (CBLAS_TRANSPOSE, i32) {
     match row_stride(a) {
@@ -32,7 +33,7 @@ pub fn gemm(
     let ((a_form, lda), (b_form, ldb)) = (operand(&a), operand(&b));
     let ldc = row_stride(&c.view()).expect("the product has contiguous rows");
     // SAFETY: the shapes and strides are those of the three live views.
-    unsafe {
+    enter(|| unsafe {
         cblas_sys::cblas_dgemm(
             CBLAS_LAYOUT::CblasRowMajor,
             a_form,
@@ -49,25 +50,7 @@ pub fn gemm(
             c.as_mut_ptr(),
             ldc,
         );
-    }
-}
-
-/// [`gemm`] on as many cores as pay: BLAS's own threads if it may use them, and otherwise, for a
-/// large product, rayon's. Panics as [`gemm`] does.
-pub fn gemm_on_cores(
-    alpha: f64,
-    a: ArrayView2<f64>,
-    b: ArrayView2<f64>,
-    beta: f64,
-    c: ArrayViewMut2<f64>,
-) {
-    // About a fifth of a millisecond, which is well above the cost of waking a thread.
-    const LARGE: usize = 1 << 22;
-    if c.len() * a.ncols() >= LARGE && crate::BlasThreads::current() == 1 {
-        crate::parallel::gemm(alpha, a, b, beta, c);
-    } else {
-        gemm(alpha, a, b, beta, c);
-    }
+    });
 }
 
 /// C ← αAAᵀ + βC on the lower triangle; the rest of C is untouched.
@@ -79,7 +62,7 @@ pub fn syrk(alpha: f64, a: ArrayView2<f64>, beta: f64, mut c: ArrayViewMut2<f64>
     let (form, lda) = operand(&a);
     let ldc = row_stride(&c.view()).expect("the product has contiguous rows");
     // SAFETY: the shapes and strides are those of the two live views.
-    unsafe {
+    enter(|| unsafe {
         cblas_sys::cblas_dsyrk(
             CBLAS_LAYOUT::CblasRowMajor,
             CBLAS_UPLO::CblasLower,
@@ -93,7 +76,7 @@ pub fn syrk(alpha: f64, a: ArrayView2<f64>, beta: f64, mut c: ArrayViewMut2<f64>
             c.as_mut_ptr(),
             ldc,
         );
-    }
+    });
 }
 
 /// Copies the lower triangle of a square matrix onto the upper one.

@@ -5,6 +5,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use crate::LinalgError;
 use crate::error::converged;
 use crate::layout::{int, reserve};
+use crate::openblas::enter;
 
 /// A thin singular value decomposition A = Σᵢ `values[i]` · `left[i]` · `right[i]`ᵀ.
 #[derive(Debug, Clone, Copy)]
@@ -81,7 +82,7 @@ impl Svd {
     ) -> Result<(), LinalgError> {
         let mut info = 0;
         // SAFETY: `run` sized each buffer, the workspace by LAPACK's own answer.
-        unsafe {
+        enter(|| unsafe {
             lapack_sys::dgesdd_(
                 &job,
                 &int(cols),
@@ -98,7 +99,7 @@ impl Svd {
                 self.indices.as_mut_ptr(),
                 &mut info,
             );
-        }
+        });
         converged("dgesdd", info)
     }
 }

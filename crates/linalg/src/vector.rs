@@ -1,9 +1,10 @@
 //! Kernels on vectors, which OpenBLAS runs with the widest instructions that the processor has.
 
 use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, aview1};
 
 use crate::layout::{int, row_stride};
+use crate::openblas::{enter, enter_unless_serial};
 
 /// xᵀy.
 ///
@@ -12,7 +13,10 @@ use crate::layout::{int, row_stride};
 pub fn dot(x: &[f64], y: &[f64]) -> f64 {
     assert_eq!(x.len(), y.len());
     // SAFETY: both slices have the stated length.
-    unsafe { cblas_sys::cblas_ddot(int(x.len()), x.as_ptr(), 1, y.as_ptr(), 1) }
+    enter_unless_serial(|| unsafe {
+        cblas_sys::cblas_ddot(int(x.len()), x.as_ptr(), 1, y.as_ptr(), 1)
+    })
+    .unwrap_or_else(|| aview1(x).dot(&aview1(y)))
 }
 
 /// ‖x‖₂, without protection against overflow.
@@ -27,7 +31,10 @@ pub fn norm(x: &[f64]) -> f64 {
 pub fn axpy(alpha: f64, x: &[f64], y: &mut [f64]) {
     assert_eq!(x.len(), y.len());
     // SAFETY: both slices have the stated length.
-    unsafe { cblas_sys::cblas_daxpy(int(x.len()), alpha, x.as_ptr(), 1, y.as_mut_ptr(), 1) }
+    enter_unless_serial(|| unsafe {
+        cblas_sys::cblas_daxpy(int(x.len()), alpha, x.as_ptr(), 1, y.as_mut_ptr(), 1)
+    })
+    .unwrap_or_else(|| y.iter_mut().zip(x).for_each(|(y, x)| *y += alpha * x));
 }
 
 /// y ← Ax for a symmetric A, of which the lower triangle is read.
@@ -39,7 +46,7 @@ pub fn symmetric_product(a: ArrayView2<f64>, x: &[f64], y: &mut [f64]) {
     let stride = row_stride(&a).expect("the matrix has contiguous rows");
     let (layout, lower) = (CBLAS_LAYOUT::CblasRowMajor, CBLAS_UPLO::CblasLower);
     // SAFETY: the order and stride are those of the live view and slices.
-    unsafe {
+    enter(|| unsafe {
         cblas_sys::cblas_dsymv(
             layout,
             lower,
@@ -53,7 +60,7 @@ pub fn symmetric_product(a: ArrayView2<f64>, x: &[f64], y: &mut [f64]) {
             y.as_mut_ptr(),
             1,
         );
-    }
+    });
 }
 
 /// x ← L⁻¹x, where L is the lower triangle of `factor`.
@@ -77,7 +84,7 @@ fn substitute(factor: ArrayView2<f64>, form: CBLAS_TRANSPOSE, x: &mut [f64]) {
     let stride = row_stride(&factor).expect("the factor has contiguous rows");
     let (layout, lower) = (CBLAS_LAYOUT::CblasRowMajor, CBLAS_UPLO::CblasLower);
     // SAFETY: the order and stride are those of the live view and slice.
-    unsafe {
+    enter(|| unsafe {
         cblas_sys::cblas_dtrsv(
             layout,
             lower,
@@ -89,5 +96,5 @@ fn substitute(factor: ArrayView2<f64>, form: CBLAS_TRANSPOSE, x: &mut [f64]) {
             x.as_mut_ptr(),
             1,
         );
-    }
+    });
 }
