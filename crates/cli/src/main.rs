@@ -13,9 +13,13 @@ use clap::Parser;
 
 use commands::Cli;
 use failure::{NumericalFailure, Rejected};
-use io::terminal;
+use io::{out_of_memory, terminal};
+
+#[global_allocator]
+static ALLOCATOR: out_of_memory::Allocator = out_of_memory::Allocator;
 
 fn main() -> ExitCode {
+    out_of_memory::catch_failed_threads();
     let Err(error) = Cli::parse().run() else {
         return ExitCode::SUCCESS;
     };

@@ -1,8 +1,8 @@
 //! The caps of `ulimit -v` and `ulimit -d`, which count memory that is mapped but never touched.
 
-/// The bytes that the caps leave beyond what is mapped now, or `None` without a cap.
+/// The bytes that `ulimit -v` and `ulimit -d` leave beyond what is mapped now, or `None` without a cap.
 #[cfg(target_os = "linux")]
-pub(crate) fn room() -> Option<u64> {
+pub fn room() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
 
     // Each cap with the column of `statm` that counts its pages.
@@ -21,6 +21,6 @@ pub(crate) fn room() -> Option<u64> {
 
 /// Only Linux is asked: macOS and Windows do not enforce these caps.
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn room() -> Option<u64> {
+pub fn room() -> Option<u64> {
     None
 }

@@ -19,7 +19,7 @@ pub struct Settings {
     pub max_iterations: usize,
     /// When to stop with the best iterate, at the latest; never by default.
     pub time_limit: Option<Duration>,
-    /// The bytes that a run may need; by default, what the machine has available.
+    /// The bytes that a run may need. It never takes more than the process has available.
     pub memory_limit: Option<u64>,
     /// Set it from any thread to stop with the best iterate.
     pub cancel: Option<Arc<AtomicBool>>,
@@ -83,12 +83,19 @@ pub enum SolveError {
     #[error("the tolerance must lie between 0 and 1, not {0}")]
     Tolerance(f64),
     /// The Schur matrix and the blocks do not fit in memory.
-    #[error("the interior-point method needs about {:.1} GB of memory, and {}", *needed as f64 / 1e9,
-        available.map_or("this process may not take that much".into(), |bytes| format!("{:.1} GB are available", bytes as f64 / 1e9)))]
+    #[error("the interior-point method needs about {} of memory, and {}", size(*needed),
+        available.map_or("the limits leave no room for that and for OpenBLAS's buffer".into(), |bytes| format!("{} are available", size(bytes))))]
     TooLarge {
         /// The estimate, in bytes.
         needed: u64,
-        /// The limit, in bytes, where it is known.
+        /// The limit, in bytes, or `None` if it is the room for OpenBLAS that is missing.
         available: Option<u64>,
     },
+}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000_000 => format!("{} MB", bytes.div_ceil(1_000_000)),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
 }

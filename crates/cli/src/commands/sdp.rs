@@ -77,7 +77,9 @@ impl Sdp {
         let solution = pool
             .install(|| planted_sdp::solve(&program, &settings))
             .map_err(|error| match error {
-                SolveError::TooLarge { .. } => anyhow!(
+                SolveError::TooLarge {
+                    available: Some(_), ..
+                } => anyhow!(
                     "{error}; a first-order method needs far less: `--method first-order` on this \
                  program's other commands, or a solver such as SCS on this file"
                 ),

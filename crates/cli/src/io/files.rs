@@ -1,14 +1,16 @@
 //! Opening inputs, and writing outputs whole or not at all. The path `-` is a standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::io::{interrupt, terminal};
+#[cfg(unix)]
+use crate::io::descriptors::open as open_descriptor;
+use crate::io::{drafts, interrupt, terminal};
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -53,7 +55,7 @@ pub(crate) fn check(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
 }
 
 fn writable(output: &Path, inputs: &[&Path]) -> Result<PathBuf> {
-    if is_stream(output) {
+    if open_descriptor(output).transpose()?.is_some() || is_stream(output) {
         return Ok(output.to_owned());
     }
     if output.is_dir() || output.as_os_str().as_encoded_bytes().ends_with(b"/") {
@@ -93,23 +95,40 @@ pub(crate) fn write(
         out.flush()
     };
     let written = if is_standard_stream(path) {
-        terminal::unless_closed(fill(&mut io::stdout().lock()))
+        stream(io::stdout().lock(), fill)
+    } else if let Some(descriptor) = open_descriptor(path) {
+        descriptor.and_then(|out| stream(out, fill))
     } else if is_stream(path) {
-        terminal::unless_closed(
-            File::options()
-                .write(true)
-                .open(path)
-                .and_then(|mut stream| fill(&mut stream)),
-        )
+        let device = File::options().write(true).open(path);
+        device.and_then(|out| stream(out, fill))
     } else {
         replace(path, fill)
     };
     written.with_context(|| cannot_write(path))
 }
 
+fn stream(
+    mut out: impl Write + IsTerminal,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if !out.is_terminal() {
+        return terminal::unless_closed(fill(&mut out));
+    }
+    let mut content = Vec::new();
+    fill(&mut content)?;
+    String::from_utf8_lossy(&content)
+        .lines()
+        .try_for_each(|line| writeln!(out, "{}", terminal::printable(line)))
+}
+
+#[cfg(not(unix))]
+fn open_descriptor(_path: &Path) -> Option<io::Result<File>> {
+    None
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let target = resolved(path)?;
-    let mut draft = interrupt::create_removable(|| draft(&target))?;
+    let mut draft = draft(&target)?;
     fill(draft.as_file_mut())?;
     if let Ok(existing) = target.metadata() {
         draft.as_file().set_permissions(existing.permissions())?;
@@ -120,12 +139,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
 
 /// Whether `path` is a pipe or a device, which can be written to but not replaced.
 fn is_stream(path: &Path) -> bool {
-    let is_descriptor = path.starts_with("/dev/fd")
-        || ["/dev/stdout", "/dev/stderr"]
-            .iter()
-            .any(|name| path == Path::new(name));
     is_standard_stream(path)
-        || is_descriptor
         || path
             .metadata()
             .is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -143,12 +157,10 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// An empty file beside `target`, with the permissions of any new file, that goes when dropped.
+/// An empty file beside `target`, which no way of ending the run leaves behind.
 fn draft(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(target);
-    tempfile::Builder::new()
-        .prefix(".planted-")
-        .make_in(folder, |path| File::create_new(path))
+    interrupt::listen();
+    drafts::create(target.parent().unwrap_or(target))
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -1,7 +1,13 @@
-//! Files, streams and signals.
+//! Files, streams, signals and the limits of the process.
 
+#[cfg(unix)]
+mod descriptors;
+mod drafts;
 pub(crate) mod files;
 pub(crate) mod input;
 pub(crate) mod interrupt;
+pub(crate) mod out_of_memory;
 pub(crate) mod outputs;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod start_up;
 pub(crate) mod terminal;

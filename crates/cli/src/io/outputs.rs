@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use planted_model::Kind;
 
 use crate::args::options::Outputs;
-use crate::io::files;
+use crate::io::{files, terminal};
 use crate::render::answer::Answer;
 use crate::render::{group_file, plot, wording};
 
@@ -81,6 +81,7 @@ pub(crate) fn check(
     )
 }
 
+/// Writes each output, whatever becomes of the others.
 pub(crate) fn write(
     answer: &Answer,
     [certificate, output, picture]: [Option<PathBuf>; 3],
@@ -88,17 +89,25 @@ pub(crate) fn write(
     let Answer {
         dataset, solution, ..
     } = answer;
-    if let Some(path) = certificate {
+    let certificate = certificate.map(|path| {
         let certificate = solution.certificate(dataset.data.view(), Some(dataset.reading.clone()));
         files::write(&path, |out| certificate.to_writer(out))?;
-    }
-    if let Some(path) = output {
-        files::write(&path, |out| group_file::write(answer, out))?;
-    }
-    if let Some(path) = picture {
+        Ok(())
+    });
+    let output = output.map(|path| files::write(&path, |out| group_file::write(answer, out)));
+    let picture = picture.map(|path| {
         let title = wording::headline(&solution.problem, solution.status, solution.value);
         let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
-        files::write(&path, |out| out.write_all(svg.as_bytes()))?;
-    }
-    Ok(())
+        files::write(&path, |out| out.write_all(svg.as_bytes()))
+    });
+    last_failure([certificate, output, picture].into_iter().flatten())
+}
+
+/// Returns the last failure, for `main` to tell, and tells those before it.
+fn last_failure(outcomes: impl Iterator<Item = Result<()>>) -> Result<()> {
+    let last = outcomes.filter_map(Result::err).reduce(|earlier, later| {
+        terminal::tell("error", format_args!("{earlier:#}"));
+        later
+    });
+    last.map_or(Ok(()), Err)
 }

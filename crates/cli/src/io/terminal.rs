@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// Prints a result and ends its line.
 pub(crate) fn print(result: impl Display) -> Result<()> {
@@ -17,7 +18,13 @@ pub(crate) fn print(result: impl Display) -> Result<()> {
 
 /// Prints a result as one line of JSON.
 pub(crate) fn print_json(result: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(result)?)
+    // Such characters occur only inside strings, where an escape means the same to any parser.
+    let escape = |c: char| {
+        let mut units = [0; 2];
+        let units = c.encode_utf16(&mut units).iter();
+        units.map(|unit| format!("\\u{unit:04x}")).collect()
+    };
+    print(spell_hidden(&serde_json::to_string(result)?, escape))
 }
 
 /// A reader such as `head` closes its pipe when it has seen enough, which is no failure.
@@ -34,16 +41,34 @@ pub(crate) fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 
-/// `text` with its control characters spelled out, so that a file cannot steer the terminal.
+/// `text` with its control and format characters spelled out, so that a file can neither steer the
+/// terminal nor make a line read as something else.
 pub(crate) fn printable(text: &str) -> String {
-    let spell = |c: char| {
-        if c.is_control() {
-            c.escape_default().to_string()
+    spell_hidden(text, |c| c.escape_default().to_string())
+}
+
+fn spell_hidden(text: &str, spell: impl Fn(char) -> String) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            shown.push_str(&spell(c));
         } else {
-            c.to_string()
+            shown.push(c);
         }
-    };
-    text.chars().map(spell).collect()
+    }
+    shown
+}
+
+fn is_hidden(c: char) -> bool {
+    use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
+    match c {
+        // Persian, the Indic scripts and emoji are spelled with the two joiners.
+        ' '..='~' | '\u{200c}' | '\u{200d}' => false,
+        _ => matches!(
+            c.general_category(),
+            Control | Format | LineSeparator | ParagraphSeparator
+        ),
+    }
 }
 
 /// A line that shows the time and the latest `set_message`, and is cleared when dropped.

@@ -8,7 +8,8 @@ mod fields;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{address_space, openblas};
+pub use crate::address_space::room as address_room;
+use crate::openblas;
 
 /// What [`fits`] leaves for stacks and for the small allocations that nobody asks about.
 const HEADROOM: u64 = 2 << 20;
@@ -18,10 +19,7 @@ const HEADROOM: u64 = 2 << 20;
 /// It is the least of what `ulimit -v` and `ulimit -d` leave, what the process's control group and
 /// its ancestors leave, and what the machine has available. Page cache counts as free.
 pub fn available() -> Option<u64> {
-    address_space::room()
-        .into_iter()
-        .chain(resident_room())
-        .min()
+    address_room().into_iter().chain(resident_room()).min()
 }
 
 /// Whether `bytes` more can be allocated and used, with room left for OpenBLAS's first buffer if
@@ -30,8 +28,8 @@ pub fn available() -> Option<u64> {
 /// Nothing is set aside, so ask once for all that a stage will hold at the same time.
 pub fn fits(bytes: u64) -> bool {
     let needed = bytes.saturating_add(HEADROOM);
-    let mappable = address_space::room()
-        .is_none_or(|room| needed.saturating_add(openblas::unmapped_bytes()) <= room);
+    let mappable =
+        address_room().is_none_or(|room| needed.saturating_add(openblas::unmapped_bytes()) <= room);
     mappable && (bytes <= HEADROOM || fits_resident(needed))
 }
 
