@@ -176,3 +176,18 @@ fn deflation_sets_one_eigenpair_and_keeps_the_rest_of_the_space() {
     let kept = product(product(across.view(), old.view()).view(), across.view());
     assert_close(&a, &(kept - 7.0 * along), 1e-13);
 }
+
+#[test]
+fn lanczos_finds_both_ends_at_any_scale() {
+    for scale in [1e-100, 1.0, 1e100] {
+        let a = symmetric(80, 5) * scale;
+        let mut lanczos = Lanczos::new(random(1, 80, 6).into_iter().collect());
+        for _ in 0..70 {
+            lanczos.step(|x, image| vector::symmetric_product(a.view(), x, image));
+        }
+        let mut eigen = SymmetricEigen::default();
+        let values = eigen.values(a.view()).unwrap();
+        assert!((lanczos.highest(0.0, 0.0) / values[0] - 1.0).abs() < 1e-9);
+        assert!((lanczos.lowest(0.0, 0.0) / values[79] - 1.0).abs() < 1e-9);
+    }
+}

@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use planted_linalg::vector::{axpy, dot, norm};
 
-use super::block::{Measures, Sides};
-use super::blocks::Blocks;
-use super::dependence::find_contradiction;
-use super::newton::{Newton, Start};
-use super::schur::Schur;
-use super::split::Split;
-use super::{Halt, Outset, Point, Watch};
+use super::cones::block::{Measures, Sides};
+use super::cones::blocks::Blocks;
+use super::newton::dependence::find_contradiction;
+use super::newton::schur::Schur;
+use super::newton::step::{Newton, Start};
+use super::point::Point;
+use super::presolve::split::Split;
+use super::watch::{Halt, Watch};
 use crate::Iteration;
 use crate::standard::{StandardForm, frobenius};
 
@@ -28,6 +29,15 @@ pub(super) enum Ending {
     /// Some of the equations contradict each other.
     Contradiction,
     Halted(Halt),
+}
+
+/// How an attempt begins.
+#[derive(Clone, Copy)]
+pub(super) struct Beginning {
+    /// The steps that earlier attempts took.
+    pub iterations: usize,
+    /// A factor on the starting X.
+    pub x_scale: f64,
 }
 
 /// How good an iterate is.
@@ -58,7 +68,7 @@ impl<'a> Path<'a> {
         form: &'a StandardForm,
         split: Split,
         tolerance: f64,
-        outset: Outset,
+        beginning: Beginning,
     ) -> Self {
         let Split {
             scalars,
@@ -71,7 +81,7 @@ impl<'a> Path<'a> {
             .map(|&index| frobenius(&form.a[index]))
             .collect();
         let newton = Newton {
-            blocks: Blocks::new(scalars, matrices, &b, outset.reach),
+            blocks: Blocks::new(scalars, matrices, &b, beginning.x_scale),
             schur: Schur::new(b.len()),
             y: vec![0.0; b.len()],
             b,
@@ -87,7 +97,7 @@ impl<'a> Path<'a> {
                 dual: 0.0,
             },
             kept_y: Vec::new(),
-            iterations: outset.iterations,
+            iterations: beginning.iterations,
         }
     }
 

@@ -1,3 +1,8 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ndarray::Array2;
 use planted_linalg::Svd;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -5,17 +5,17 @@ use planted_linalg::parallel;
 use planted_linalg::vector::{axpy, dot, norm, solve_lower, solve_lower_transposed};
 use rayon::prelude::*;
 
-use super::blocks::Blocks;
-use super::dense::numbers_mut;
-use super::operator::Scratch;
-use super::{Halt, Watch};
+use crate::interior::cones::blocks::Blocks;
+use crate::interior::cones::operator::Scratch;
+use crate::interior::dense::numbers_mut;
+use crate::interior::watch::{Halt, Watch};
 
 /// A pivot this far below its diagonal entry, at the starting point, suggests a dependent row.
 const SUSPECT_PIVOT: f64 = 1e-11;
 /// A diagonal entry that takes its row out of the equations.
 const LEFT_OUT: f64 = 1e200;
 
-pub(super) struct Schur {
+pub(crate) struct Schur {
     factor: Array2<f64>,
     /// Rows that repeat what earlier ones say. Their multipliers stay at zero.
     pub redundant: Vec<usize>,
@@ -24,7 +24,7 @@ pub(super) struct Schur {
 }
 
 impl Schur {
-    pub(super) fn new(rows: usize) -> Self {
+    pub(crate) fn new(rows: usize) -> Self {
         Self {
             factor: Array2::zeros((rows, rows)),
             redundant: Vec::new(),
@@ -50,7 +50,7 @@ impl Schur {
 
     /// Factors M at the starting point, where it is a Gram matrix of the constraints, and returns
     /// the rows that seem to depend on earlier ones. They are left out of this factor.
-    pub(super) fn factor_first(
+    pub(crate) fn factor_first(
         &mut self,
         blocks: &Blocks,
         watch: &Watch,
@@ -70,7 +70,7 @@ impl Schur {
 
     /// Factors M. Near a solution rounding may leave it indefinite; then its diagonal is raised as
     /// little as will do, and [`Schur::solve_closely`] makes up for that.
-    pub(super) fn factor(&mut self, blocks: &Blocks, watch: &Watch) -> Result<(), Halt> {
+    pub(crate) fn factor(&mut self, blocks: &Blocks, watch: &Watch) -> Result<(), Halt> {
         self.shift = if self.shift > 1e-14 {
             self.shift / 10.0
         } else {
@@ -93,7 +93,7 @@ impl Schur {
     }
 
     /// M⁻¹r by the factor.
-    pub(super) fn solve(&self, mut r: Vec<f64>) -> Vec<f64> {
+    pub(crate) fn solve(&self, mut r: Vec<f64>) -> Vec<f64> {
         solve_lower(self.factor.view(), &mut r);
         solve_lower_transposed(self.factor.view(), &mut r);
         r
@@ -101,7 +101,7 @@ impl Schur {
 
     /// M⁻¹r by generalised conjugate residuals on the operators themselves, with the factor as
     /// preconditioner, until the residual is within `goal` or stops falling.
-    pub(super) fn solve_closely(
+    pub(crate) fn solve_closely(
         &self,
         blocks: &mut Blocks,
         mut r: Vec<f64>,

@@ -10,20 +10,20 @@
 //! ```
 
 use super::operator::Scratch;
-use super::split::Part;
 use crate::BlockValue;
+use crate::interior::presolve::split::Part;
 use crate::standard::frobenius;
 
 /// One value for the side of X, and one for the side of y and Z.
 #[derive(Clone, Copy)]
-pub(super) struct Sides<T> {
+pub(crate) struct Sides<T> {
     pub primal: T,
     pub dual: T,
 }
 
 /// A block's share of the quantities by which an iterate is judged.
 #[derive(Default)]
-pub(super) struct Measures {
+pub(crate) struct Measures {
     /// ⟨C, X⟩.
     pub objective: f64,
     /// ⟨X, Z⟩.
@@ -35,7 +35,7 @@ pub(super) struct Measures {
 }
 
 /// Some methods leave an *image* under 𝒜, with one number for each of the block's rows.
-pub(super) trait Block: Send + Sync {
+pub(crate) trait Block: Send + Sync {
     /// The rows of the constraints that touch the block.
     fn rows(&self) -> &[usize];
     /// The last image.
@@ -48,9 +48,9 @@ pub(super) trait Block: Send + Sync {
     fn schur_product(&mut self, v: &[f64]);
     /// Starts a direction: the predictor's, or with a target the corrector's. The image is the
     /// block's share of the right-hand side.
-    fn aim(&mut self, target: Option<f64>);
+    fn start_direction(&mut self, target: Option<f64>);
     /// Completes ΔX and ΔZ.
-    fn follow(&mut self, target: f64, dy: &[f64]);
+    fn finish_direction(&mut self, target: f64, dy: &[f64]);
     /// Adjusts ΔX and ΔZ for a small addition to Δy.
     fn correct(&mut self, addition: &[f64]);
     /// The image is 𝒜(ΔX).
@@ -71,8 +71,8 @@ pub(super) trait Block: Send + Sync {
 
 /// The multiples of the identity at which X and Z start, sized by the data. Z starts far out: that
 /// costs a step or two, but lets X become feasible long before ⟨X, Z⟩ is small, which programs
-/// with little interior need for full accuracy. `reach` multiplies X.
-pub(super) fn starting_scales(part: &Part, b: &[f64], reach: f64) -> Sides<f64> {
+/// with little interior need for full accuracy. `x_scale` multiplies X.
+pub(crate) fn starting_scales(part: &Part, b: &[f64], x_scale: f64) -> Sides<f64> {
     let order = part.members.len() as f64;
     let least = order.sqrt().max(10.0);
     let mut scales = Sides {
@@ -87,7 +87,7 @@ pub(super) fn starting_scales(part: &Part, b: &[f64], reach: f64) -> Sides<f64> 
         scales.dual = scales.dual.max(size);
     }
     Sides {
-        primal: reach * scales.primal / 10.0,
+        primal: x_scale * scales.primal / 10.0,
         dual: 300.0 * scales.dual,
     }
 }

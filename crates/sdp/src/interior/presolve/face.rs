@@ -7,13 +7,13 @@
 use ndarray::Array2;
 use planted_linalg::parallel;
 
-use super::Point;
 use super::outer::{OuterProducts, SparseVector, sparse_dot};
 use crate::BlockValue;
+use crate::interior::point::Point;
 use crate::standard::{Entry, StandardForm, merge};
 
 /// In `block`, row `pivot` of X is the combination `u` of the other rows.
-pub(super) struct Face {
+pub(crate) struct Face {
     constraint: usize,
     block: usize,
     pivot: usize,
@@ -22,7 +22,7 @@ pub(super) struct Face {
 
 impl Face {
     /// At most one face for each block, and none whose removal would fill many constraints.
-    pub(super) fn find(form: &StandardForm) -> Vec<Self> {
+    pub(crate) fn find(form: &StandardForm) -> Vec<Self> {
         const MOST_FILLED: usize = 3;
         let mut faces: Vec<Self> = Vec::new();
         for (constraint, entries) in form.a.iter().enumerate() {
@@ -72,7 +72,7 @@ impl Face {
     }
 
     /// The same program on the faces. Their constraints become empty, and their pivots unused.
-    pub(super) fn restrict(faces: &[Self], form: &StandardForm) -> StandardForm {
+    pub(crate) fn restrict(faces: &[Self], form: &StandardForm) -> StandardForm {
         let mut restricted = form.clone();
         for face in faces {
             restricted.a[face.constraint].clear();
@@ -121,7 +121,7 @@ impl Face {
 
     /// Turns a point of the restricted program into one of `form`. Z is raised by a multiple of the
     /// identity that adds about `error` to its DIMACS errors, without which the multiplier would be enormous.
-    pub(super) fn lift(&self, form: &StandardForm, point: &mut Point, error: f64) {
+    pub(crate) fn lift(&self, form: &StandardForm, point: &mut Point, error: f64) {
         let margin = self.margin(form, point, error);
         let (BlockValue::Matrix(x), BlockValue::Matrix(z)) =
             (&mut point.x[self.block], &mut point.z[self.block])
@@ -129,7 +129,7 @@ impl Face {
             unreachable!("a face lies in a semidefinite block");
         };
         let n = x.nrows();
-        let mut row: Vec<f64> = super::dense::numbers(x)
+        let mut row: Vec<f64> = crate::interior::dense::numbers(x)
             .chunks(n)
             .map(|row| sparse_dot(&self.u, row))
             .collect();

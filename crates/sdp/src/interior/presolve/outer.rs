@@ -6,18 +6,18 @@
 
 use crate::standard::Entry;
 
-pub(super) type SparseVector = Vec<(usize, f64)>;
+pub(crate) type SparseVector = Vec<(usize, f64)>;
 
-pub(super) fn sparse_dot(sparse: &SparseVector, dense: &[f64]) -> f64 {
+pub(crate) fn sparse_dot(sparse: &SparseVector, dense: &[f64]) -> f64 {
     sparse.iter().map(|&(i, value)| value * dense[i]).sum()
 }
 
-pub(super) struct OuterProducts {
+pub(crate) struct OuterProducts {
     pub pairs: Vec<(SparseVector, SparseVector)>,
 }
 
 impl OuterProducts {
-    pub(super) fn new(entries: &[Entry]) -> Self {
+    pub(crate) fn new(entries: &[Entry]) -> Self {
         let mut support: Vec<usize> = entries
             .iter()
             .flat_map(|entry| [entry.row, entry.column])
@@ -51,7 +51,7 @@ impl OuterProducts {
     }
 
     /// How many numbers the vectors hold.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.pairs
             .iter()
             .map(|(left, right)| left.len() + right.len())

@@ -3,14 +3,14 @@
 
 use planted_linalg::vector::{axpy, dot, norm};
 
-use super::blocks::Blocks;
 use super::schur::Schur;
-use super::{Halt, Watch};
+use crate::interior::cones::blocks::Blocks;
+use crate::interior::watch::{Halt, Watch};
 use crate::standard::{StandardForm, frobenius};
 
 /// Factors the first Schur matrix without the redundant rows. If rows contradict each other,
 /// returns y with 𝒜ᵀy = 0 and bᵀy < 0 instead. `constraints` names the constraint in each row.
-pub(super) fn find_contradiction(
+pub(crate) fn find_contradiction(
     form: &StandardForm,
     constraints: &[usize],
     b: &[f64],

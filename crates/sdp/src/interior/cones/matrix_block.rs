@@ -5,12 +5,12 @@ use planted_linalg::vector::{axpy, dot, symmetric_product};
 use planted_linalg::{mirror_lower, parallel};
 
 use super::block::{Block, Measures, Sides};
-use super::dense::{advance, combine, numbers, numbers_mut, symmetrize};
-use super::lanczos::step_limit;
+use super::boundary::step_limit;
 use super::operator::{CompactShare, Operator, Scratch};
 use super::pattern::Pattern;
-use super::split::Part;
 use crate::BlockValue;
+use crate::interior::dense::{advance, combine, numbers, numbers_mut, symmetrize};
+use crate::interior::presolve::split::Part;
 
 pub(super) struct MatrixBlock {
     members: Vec<(usize, usize)>,
@@ -178,7 +178,7 @@ impl Block for MatrixBlock {
         self.add_term_image(1.0);
     }
 
-    fn aim(&mut self, target: Option<f64>) {
+    fn start_direction(&mut self, target: Option<f64>) {
         self.image.fill(0.0);
         if let Some(target) = target {
             self.operator
@@ -198,7 +198,7 @@ impl Block for MatrixBlock {
         }
     }
 
-    fn follow(&mut self, target: f64, dy: &[f64]) {
+    fn finish_direction(&mut self, target: f64, dy: &[f64]) {
         self.dz_compact = self.multiply_adjoint(dy, self.has_term);
         let share = f64::from(self.has_residual);
         combine(

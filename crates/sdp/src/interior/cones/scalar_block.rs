@@ -3,11 +3,11 @@
 use planted_linalg::vector::{axpy, dot};
 
 use super::block::{Block, Measures, Sides};
-use super::dense::{advance, combine};
 use super::operator::Scratch;
-use super::outer::{SparseVector, sparse_dot};
-use super::split::Part;
 use crate::BlockValue;
+use crate::interior::dense::{advance, combine};
+use crate::interior::presolve::outer::{SparseVector, sparse_dot};
+use crate::interior::presolve::split::Part;
 
 pub(super) struct ScalarBlock {
     members: Vec<(usize, usize)>,
@@ -118,7 +118,7 @@ impl Block for ScalarBlock {
     }
 
     /// Leaves in ΔX the part of it that does not depend on Δy, but for −X.
-    fn aim(&mut self, target: Option<f64>) {
+    fn start_direction(&mut self, target: Option<f64>) {
         for k in 0..self.x.len() {
             let centring = target.map_or(0.0, |target| target - self.dx[k] * self.dz[k]);
             self.dx[k] = (centring - self.residual[k] * self.x[k]) / self.z[k];
@@ -126,7 +126,7 @@ impl Block for ScalarBlock {
         self.measure_direction();
     }
 
-    fn follow(&mut self, _target: f64, dy: &[f64]) {
+    fn finish_direction(&mut self, _target: f64, dy: &[f64]) {
         axpy(-1.0, &self.x, &mut self.dx);
         self.dz.copy_from_slice(&self.residual);
         self.correct(dy);

@@ -7,10 +7,10 @@ use super::block::{Block, Sides, starting_scales};
 use super::matrix_block::MatrixBlock;
 use super::operator::Scratch;
 use super::scalar_block::ScalarBlock;
-use super::split::Part;
 use crate::BlockValue;
+use crate::interior::presolve::split::Part;
 
-pub(super) struct Blocks {
+pub(crate) struct Blocks {
     blocks: Vec<Box<dyn Block>>,
     /// For each row, the blocks that it touches and its index in each.
     pieces: Vec<Vec<(usize, usize)>>,
@@ -21,16 +21,16 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64], reach: f64) -> Self {
+    pub(crate) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64], x_scale: f64) -> Self {
         const ORDER_PER_TASK: usize = 60;
         let matrix_order: usize = matrices.iter().map(|part| part.members.len()).sum();
         let order = scalars.members.len() + matrix_order;
         let batch = (ORDER_PER_TASK * matrices.len() / matrix_order.max(1)).max(1);
-        let start = starting_scales(&scalars, b, reach);
+        let start = starting_scales(&scalars, b, x_scale);
         let mut blocks: Vec<Box<dyn Block>> = vec![Box::new(ScalarBlock::new(scalars, start))];
         let matrices = matrices.into_par_iter().with_min_len(batch);
         blocks.par_extend(matrices.map(|part| {
-            let start = starting_scales(&part, b, reach);
+            let start = starting_scales(&part, b, x_scale);
             Box::new(MatrixBlock::new(part, start)) as Box<dyn Block>
         }));
         let mut pieces = vec![Vec::new(); b.len()];
@@ -50,11 +50,11 @@ impl Blocks {
     }
 
     /// The number of constraints.
-    pub(super) fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.pieces.len()
     }
 
-    pub(super) fn each<T: Send>(&mut self, work: impl Fn(&mut dyn Block) -> T + Sync) -> Vec<T> {
+    pub(crate) fn each<T: Send>(&mut self, work: impl Fn(&mut dyn Block) -> T + Sync) -> Vec<T> {
         self.blocks
             .par_iter_mut()
             .with_min_len(self.batch)
@@ -63,7 +63,7 @@ impl Blocks {
     }
 
     /// The sum of the images that the blocks hold.
-    pub(super) fn image(&self) -> Vec<f64> {
+    pub(crate) fn image(&self) -> Vec<f64> {
         let mut sum = vec![0.0; self.rows()];
         for block in &self.blocks {
             block
@@ -76,20 +76,20 @@ impl Blocks {
     }
 
     /// Mv, computed without M.
-    pub(super) fn schur_product(&mut self, v: &[f64]) -> Vec<f64> {
+    pub(crate) fn schur_product(&mut self, v: &[f64]) -> Vec<f64> {
         self.each(|block| block.schur_product(v));
         self.image()
     }
 
     /// Fills row `i` of M up to the diagonal.
-    pub(super) fn schur_row(&self, i: usize, row: &mut [f64], scratch: &mut Scratch) {
+    pub(crate) fn schur_row(&self, i: usize, row: &mut [f64], scratch: &mut Scratch) {
         row[..=i].fill(0.0);
         for &(block, index) in &self.pieces[i] {
             self.blocks[block].add_schur_row(index, row, scratch);
         }
     }
 
-    pub(super) fn deliver(self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
+    pub(crate) fn deliver(self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
         self.blocks
             .into_iter()
             .for_each(|block| block.deliver(scales, x, z));

@@ -5,16 +5,16 @@ use planted_linalg::parallel;
 use planted_linalg::vector::{axpy, dot, symmetric_product};
 use rayon::prelude::*;
 
-use super::dense::{numbers, numbers_mut};
+use crate::interior::dense::{numbers, numbers_mut};
 
 /// Whether a matrix of this order with so many nonzeros is multiplied faster as a dense one.
-pub(super) fn is_crowded(nonzeros: usize, order: usize) -> bool {
+pub(crate) fn is_crowded(nonzeros: usize, order: usize) -> bool {
     8 * nonzeros > order * order
 }
 
 /// A symmetric sparsity pattern in compressed rows. A matrix on it is a slice with one value for
 /// each slot; on a full pattern, that slice is the dense matrix.
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     order: usize,
     starts: Vec<usize>,
     columns: Vec<u32>,
@@ -23,7 +23,7 @@ pub(super) struct Pattern {
 impl Pattern {
     /// Holds the diagonal and `places` with their mirror images, or everything if dense products
     /// would be as fast.
-    pub(super) fn new(order: usize, places: impl Iterator<Item = (usize, usize)>) -> Self {
+    pub(crate) fn new(order: usize, places: impl Iterator<Item = (usize, usize)>) -> Self {
         let mut present = vec![false; order * order];
         for (i, j) in places.chain((0..order).map(|i| (i, i))) {
             (present[i * order + j], present[j * order + i]) = (true, true);
@@ -42,11 +42,11 @@ impl Pattern {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.columns.len()
     }
 
-    pub(super) fn slot(&self, i: usize, j: usize) -> usize {
+    pub(crate) fn slot(&self, i: usize, j: usize) -> usize {
         if self.is_full() {
             return i * self.order + j;
         }
@@ -71,7 +71,7 @@ impl Pattern {
     }
 
     /// ⟨S, X⟩.
-    pub(super) fn inner(&self, s: &[f64], x: &Array2<f64>) -> f64 {
+    pub(crate) fn inner(&self, s: &[f64], x: &Array2<f64>) -> f64 {
         if self.is_full() {
             return dot(s, numbers(x));
         }
@@ -81,7 +81,7 @@ impl Pattern {
     }
 
     /// Writes S out in full.
-    pub(super) fn expand(&self, s: &[f64], out: &mut Array2<f64>) {
+    pub(crate) fn expand(&self, s: &[f64], out: &mut Array2<f64>) {
         if self.is_full() {
             return numbers_mut(out).copy_from_slice(s);
         }
@@ -92,7 +92,7 @@ impl Pattern {
     }
 
     /// out ← Sv.
-    pub(super) fn times_vector(&self, s: &[f64], v: &[f64], out: &mut [f64]) {
+    pub(crate) fn times_vector(&self, s: &[f64], v: &[f64], out: &mut [f64]) {
         if let Some(s) = self.as_dense(s) {
             return symmetric_product(s, v, out);
         }
@@ -102,7 +102,7 @@ impl Pattern {
     }
 
     /// out ← SX, or out + SX if `add`.
-    pub(super) fn times_matrix(
+    pub(crate) fn times_matrix(
         &self,
         s: &[f64],
         x: &Array2<f64>,

@@ -7,9 +7,9 @@ use planted_linalg::vector::axpy;
 use planted_linalg::{gemm, parallel};
 use rayon::prelude::*;
 
-use super::dense::numbers;
-use super::outer::{OuterProducts, SparseVector, sparse_dot};
 use super::pattern::Pattern;
+use crate::interior::dense::numbers;
+use crate::interior::presolve::outer::{OuterProducts, SparseVector, sparse_dot};
 use crate::standard::Entry;
 
 /// How many multiplications a matrix product does in the time of one scattered multiplication.
@@ -27,7 +27,7 @@ struct Piece {
 }
 
 /// A matrix G enters only through its *samples*, Gᵢⱼ + Gⱼᵢ at each place that a constraint uses.
-pub(super) struct Operator {
+pub(crate) struct Operator {
     order: usize,
     pieces: Vec<Piece>,
     places: Vec<(u32, u32)>,
@@ -38,11 +38,11 @@ pub(super) struct Operator {
 }
 
 /// A part of 𝒜ᵀy that is held as the multipliers of the compact pieces.
-pub(super) type CompactShare = Vec<f64>;
+pub(crate) type CompactShare = Vec<f64>;
 
 /// Buffers for the rows of the Schur matrix.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     left: Vec<f64>,
     right: Vec<f64>,
     product: Vec<f64>,
@@ -50,7 +50,7 @@ pub(super) struct Scratch {
 }
 
 impl Operator {
-    pub(super) fn new(
+    pub(crate) fn new(
         order: usize,
         constraints: &[(usize, Vec<Entry>)],
         pattern: &Pattern,
@@ -104,7 +104,7 @@ impl Operator {
     }
 
     /// The row of each piece.
-    pub(super) fn rows(&self) -> Vec<usize> {
+    pub(crate) fn rows(&self) -> Vec<usize> {
         self.pieces.iter().map(|piece| piece.row).collect()
     }
 
@@ -119,14 +119,14 @@ impl Operator {
     }
 
     /// image ← image + scale · 𝒜(G), with one number for each piece.
-    pub(super) fn add_image(&self, scale: f64, g: &Array2<f64>, image: &mut [f64]) {
+    pub(crate) fn add_image(&self, scale: f64, g: &Array2<f64>, image: &mut [f64]) {
         let mut samples = Vec::new();
         sample(numbers(g), self.order, &self.places, &mut samples);
         self.add_sampled(scale, &samples, image);
     }
 
     /// image ← image + scale · 𝒜(PᵀQ). `spare` is sized and used if the whole product is cheaper.
-    pub(super) fn add_product_image(
+    pub(crate) fn add_product_image(
         &self,
         scale: f64,
         p: &Array2<f64>,
@@ -163,7 +163,7 @@ impl Operator {
     }
 
     /// out ← the share of 𝒜ᵀy that is not compact, on the pattern. Returns the compact share.
-    pub(super) fn adjoint(&self, y: &[f64], out: &mut [f64]) -> CompactShare {
+    pub(crate) fn adjoint(&self, y: &[f64], out: &mut [f64]) -> CompactShare {
         out.fill(0.0);
         let plain = self.pieces.iter().filter(|piece| !piece.compact);
         self.add_weighted(plain.map(|piece| (piece, y[piece.row])), out);
@@ -171,14 +171,14 @@ impl Operator {
     }
 
     /// Writes a compact share out, and adds it to `out`.
-    pub(super) fn add_compact(&self, share: &CompactShare, out: &mut [f64]) {
+    pub(crate) fn add_compact(&self, share: &CompactShare, out: &mut [f64]) {
         self.add_weighted(self.compact_pieces().zip(share.iter().copied()), out);
     }
 
     /// out ← out + share · X, without writing the share out. Apart from being faster, this keeps
     /// the digits of Xr where X is nearly singular along r and the multiplier is huge, as a
     /// constraint rᵀXr = 0 makes them.
-    pub(super) fn add_compact_product(
+    pub(crate) fn add_compact_product(
         &self,
         share: &CompactShare,
         x: &Array2<f64>,
@@ -217,7 +217,7 @@ impl Operator {
     }
 
     /// Adds ⟨Aⱼ, XAᵢZ⁻¹⟩ to `row[j]` for every j ≤ i, where Aᵢ is piece `index`.
-    pub(super) fn add_schur_row(
+    pub(crate) fn add_schur_row(
         &self,
         index: usize,
         x: &Array2<f64>,

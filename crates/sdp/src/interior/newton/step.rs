@@ -2,15 +2,15 @@
 
 use planted_linalg::vector::{axpy, norm};
 
-use super::block::Sides;
-use super::blocks::Blocks;
 use super::schur::Schur;
-use super::{Halt, Watch};
+use crate::interior::cones::block::Sides;
+use crate::interior::cones::blocks::Blocks;
+use crate::interior::watch::{Halt, Watch};
 
 const REFINEMENTS: usize = 3;
 
 /// The iterate and the Schur matrix.
-pub(super) struct Newton {
+pub(crate) struct Newton {
     pub blocks: Blocks,
     pub schur: Schur,
     pub b: Vec<f64>,
@@ -18,7 +18,7 @@ pub(super) struct Newton {
 }
 
 /// What a step needs to know of the point that it starts from.
-pub(super) struct Start<'a> {
+pub(crate) struct Start<'a> {
     /// ⟨X, Z⟩.
     pub complementarity: f64,
     /// A value of ⟨X, Z⟩ that meets the tolerance. Aiming lower would only worsen the conditioning.
@@ -33,7 +33,7 @@ pub(super) struct Start<'a> {
 
 impl Newton {
     /// Moves the iterate, with the Schur matrix already factored, and returns the step lengths.
-    pub(super) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
+    pub(crate) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
         // Long steps show a well-centred iterate, which may go closer to the boundary.
         let fraction = |steps: Sides<f64>| f64::mul_add(0.09, steps.primal.min(steps.dual), 0.9);
 
@@ -65,12 +65,12 @@ impl Newton {
 
     /// Leaves ΔX and ΔZ in the blocks, and returns Δy.
     fn direction(&mut self, target: Option<f64>) -> Vec<f64> {
-        self.blocks.each(|block| block.aim(target));
+        self.blocks.each(|block| block.start_direction(target));
         let mut rhs = self.blocks.image();
         axpy(-1.0, &self.b, &mut rhs);
         let dy = self.schur.solve(rhs);
         self.blocks
-            .each(|block| block.follow(target.unwrap_or(0.0), &dy));
+            .each(|block| block.finish_direction(target.unwrap_or(0.0), &dy));
         dy
     }
 

@@ -8,7 +8,7 @@ use crate::standard::{Entry, StandardForm};
 
 /// A set of indices that the solver treats as one block.
 #[derive(Default)]
-pub(super) struct Part {
+pub(crate) struct Part {
     /// The declared block and the index in it of each member.
     pub members: Vec<(usize, usize)>,
     /// This part of C, in its own indices.
@@ -19,7 +19,7 @@ pub(super) struct Part {
 
 impl Part {
     /// The entries of all its matrices.
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.c
             .iter()
             .chain(self.a.iter().flat_map(|(_, entries)| entries))
@@ -27,7 +27,7 @@ impl Part {
 }
 
 /// The parts of a program, and its constraints in the solver's order.
-pub(super) struct Split {
+pub(crate) struct Split {
     /// All the sets of one.
     pub scalars: Part,
     pub matrices: Vec<Part>,
@@ -37,7 +37,7 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub(super) fn new(form: &StandardForm) -> Self {
+    pub(crate) fn new(form: &StandardForm) -> Self {
         let mut offsets = vec![0];
         for cone in &form.cones {
             offsets.push(offsets[offsets.len() - 1] + cone.order());

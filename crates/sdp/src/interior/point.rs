@@ -1,0 +1,27 @@
+//! An iterate as the caller sees it.
+
+use crate::BlockValue;
+use crate::standard::StandardForm;
+
+/// X, y and Z in the blocks and rows of a standard form.
+pub(super) struct Point {
+    pub x: Vec<BlockValue>,
+    pub y: Vec<f64>,
+    pub z: Vec<BlockValue>,
+}
+
+impl Point {
+    pub(super) fn origin(form: &StandardForm) -> Self {
+        let zeros = || {
+            form.cones
+                .iter()
+                .map(|&cone| BlockValue::zeros(cone))
+                .collect()
+        };
+        Self {
+            x: zeros(),
+            y: vec![0.0; form.b.len()],
+            z: zeros(),
+        }
+    }
+}

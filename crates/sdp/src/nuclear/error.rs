@@ -1,0 +1,30 @@
+use planted_linalg::LinalgError;
+
+/// Why there is no iterate.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NuclearError {
+    /// A constraint names an entry outside the matrix, or holds NaN or an infinity.
+    #[error("a constraint on entry ({row}, {column}) lies outside the matrix or is not finite")]
+    BadEntry {
+        /// The entry's row.
+        row: usize,
+        /// The entry's column.
+        column: usize,
+    },
+    /// No matrix meets all the constraints.
+    #[error("the constraints contradict each other")]
+    Infeasible,
+    /// The problem is past the limits stated at [`Constraints`](super::Constraints).
+    #[error("too many {what} for the nuclear-norm solver: {count}, and the limit is {limit}")]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        count: usize,
+        /// How many there may be.
+        limit: usize,
+    },
+    /// An eigendecomposition failed.
+    #[error(transparent)]
+    Numerical(#[from] LinalgError),
+}
