@@ -113,7 +113,7 @@ fn read(path: &Path) -> Result<Program> {
         bytes.len() as u64 <= LARGEST_FILE,
         "{name} is larger than the limit of 1 GiB"
     );
-    sdpa::parse(&String::from_utf8_lossy(&bytes)).context(name)
+    sdpa::parse_bytes(&bytes).context(name)
 }
 
 fn log(step: &Iteration) {

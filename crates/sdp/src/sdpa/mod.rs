@@ -16,5 +16,5 @@
 mod parse;
 mod write;
 
-pub use parse::{MAX_ORDER, ParseError, parse};
+pub use parse::{MAX_ORDER, ParseError, parse, parse_bytes};
 pub use write::{write, write_solution};

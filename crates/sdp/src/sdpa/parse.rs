@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use crate::standard::LARGEST_NUMBER;
 use crate::{Cone, Constraint, Program, Relation, Sense, Term};
 
@@ -21,13 +23,11 @@ pub struct ParseError {
 /// exponents may be written with `D`; and an entry may stand in either triangle.
 ///
 /// # Errors
-/// At the first fault. An entry given twice, also as its mirror image, is one.
+/// At the first fault. An entry given twice, also as its mirror image, is one, and so is an
+/// `*INTEGER` section.
 pub fn parse(text: &str) -> Result<Program, ParseError> {
-    let mut lines = Lines {
-        rest: text.trim_start_matches('\u{feff}'),
-        number: 0,
-        fields: Vec::new(),
-    };
+    refuse_integers(text)?;
+    let mut lines = Lines::new(text);
     let mut program = header(&mut lines)?;
     // For each matrix, the line of each of its terms.
     let mut origins = vec![Vec::new(); program.constraints.len() + 1];
@@ -55,6 +55,47 @@ pub fn parse(text: &str) -> Result<Program, ParseError> {
     Ok(program)
 }
 
+/// [`parse`] for the bytes of a file, which must be UTF-8 except in comments.
+///
+/// # Errors
+/// As [`parse`], and at the first other line with invalid bytes.
+pub fn parse_bytes(bytes: &[u8]) -> Result<Program, ParseError> {
+    let text = String::from_utf8_lossy(bytes);
+    if let Cow::Owned(text) = &text {
+        let mut lines = Lines::new(text);
+        while lines.advance() {
+            if lines
+                .fields
+                .iter()
+                .any(|field| field.contains(char::REPLACEMENT_CHARACTER))
+            {
+                return Err(lines.error("some bytes outside a comment are not UTF-8".into()));
+            }
+        }
+    }
+    parse(&text)
+}
+
+/// SCIP-SDP lists its integer variables in lines that look like comments. To skip them would be to
+/// solve another program.
+fn refuse_integers(text: &str) -> Result<(), ParseError> {
+    let mut lines = Lines::new(text);
+    let is_mentioned = text.contains("*INTEGER");
+    while is_mentioned && !lines.rest.is_empty() {
+        let from_here = lines.rest;
+        lines.fields.clear();
+        lines.split_line();
+        let line = &from_here[..from_here.len() - lines.rest.len()];
+        if matches!(line.trim(), "*INTEGER" | "*INTEGER*") {
+            return Err(lines.error(
+                "*INTEGER asks for a mixed-integer solver, and this one has only real variables"
+                    .into(),
+            ));
+        }
+    }
+    Ok(())
+}
+
 /// The lines that hold any fields, one at a time.
 struct Lines<'a> {
     rest: &'a str,
@@ -62,7 +103,15 @@ struct Lines<'a> {
     fields: Vec<&'a str>,
 }
 
-impl Lines<'_> {
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            rest: text.trim_start_matches('\u{feff}'),
+            number: 0,
+            fields: Vec::new(),
+        }
+    }
+
     fn advance(&mut self) -> bool {
         self.fields.clear();
         while self.fields.is_empty() && !self.rest.is_empty() {
@@ -146,7 +195,9 @@ fn header(lines: &mut Lines) -> Result<Program, ParseError> {
     // A title needs no comment mark, since no word can be taken for the first count.
     while lines.advance() && lines.fields[0].starts_with(char::is_alphabetic) {}
     let count = |field: &str| index(field, MAX_ORDER);
-    let constraints = lines.list(1, "the number of constraints", count)?[0];
+    let constraints = lines.list(1, "the number of constraints", |field| {
+        whole(field, 0, MAX_ORDER)
+    })?[0];
     lines.advance();
     let blocks = lines.list(1, "the number of blocks", count)?[0];
     lines.advance();
@@ -161,7 +212,6 @@ fn header(lines: &mut Lines) -> Result<Program, ParseError> {
             "the block sizes add up to more than the limit of {MAX_ORDER}"
         )));
     }
-    lines.advance();
     let equation = |field: &str| {
         Ok(Constraint {
             terms: Vec::new(),
@@ -169,7 +219,12 @@ fn header(lines: &mut Lines) -> Result<Program, ParseError> {
             rhs: number(field)?,
         })
     };
-    let constraints = lines.list(constraints, "the vector c", equation)?;
+    let constraints = if constraints == 0 {
+        Vec::new()
+    } else {
+        lines.advance();
+        lines.list(constraints, "the vector c", equation)?
+    };
     Ok(Program {
         cones,
         sense: Sense::Maximize,

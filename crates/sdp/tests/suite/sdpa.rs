@@ -142,3 +142,35 @@ fn mutated_files_are_refused_or_solved_honestly() {
     }
     assert!(solved > 1000);
 }
+
+#[test]
+fn invalid_bytes_pass_only_in_comments() {
+    let file = |second_line: &[u8]| [b"1\n", second_line, b"\n2\n1\n1 1 1 1 1\n"].concat();
+    assert_eq!(
+        sdpa::parse_bytes(&file(b"1 \"M\xfcller")).unwrap(),
+        sdpa::parse_bytes(&file(b"1")).unwrap()
+    );
+    let error = sdpa::parse_bytes(&file(b"1 \xa02")).unwrap_err();
+    assert!(
+        error.line == 2 && error.message.contains("UTF-8"),
+        "{error}"
+    );
+}
+
+#[test]
+fn integer_variables_are_refused_but_a_comment_on_them_is_not() {
+    let file = |last: &str| sdpa::parse(&format!("1\n1\n2\n1\n1 1 1 1 1\n{last}\n*1\n"));
+    let error = file("*INTEGER").unwrap_err();
+    assert!(
+        error.line == 6 && error.message.contains("mixed-integer"),
+        "{error}"
+    );
+    assert!(file("*INTEGER data only").is_ok());
+}
+
+#[test]
+fn a_file_may_have_no_constraints() {
+    let program = sdpa::parse("0\n1\n-2\n\n0 1 1 1 -2\n0 1 2 2 -1\n").unwrap();
+    let solution = solve(&program, &Settings::default()).unwrap();
+    assert!(solution.status == Status::Optimal && solution.primal_objective.abs() < 1e-6);
+}
