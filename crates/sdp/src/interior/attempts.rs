@@ -1,11 +1,9 @@
 //! Runs the method, judges its result, and tries once more where that may help.
 
-use std::time::Instant;
-
-use planted_linalg::BlasThreads;
+use planted_linalg::{BlasThreads, openblas};
 
 use super::audit;
-use super::needs::{answer_bytes, working_bytes};
+use super::needs::{answer_bytes, closing_work, step_work, working_bytes};
 use super::path::{Beginning, Ending, Path};
 use super::point::Point;
 use super::presolve::face::Face;
@@ -26,15 +24,17 @@ const LARGEST_REDUCED_ERROR: f64 = 0.05;
 /// If the program or the tolerance is invalid, or the run would not fit in memory. All three are
 /// found before any large matrix is allocated.
 pub fn solve(program: &Program, settings: &Settings) -> Result<Solution, SolveError> {
-    let watch = Watch {
-        settings,
-        started: Instant::now(),
-    };
+    let watch = Watch::start(settings);
     if !(settings.tolerance > 0.0 && settings.tolerance < 1.0) {
         return Err(SolveError::Tolerance(settings.tolerance));
     }
     let form = StandardForm::new(program)?;
-    check_memory(answer_bytes(&form.cones), settings.memory_limit)?;
+    let needed = answer_bytes(&form.cones);
+    check_memory(needed, settings.memory_limit)?;
+    openblas::reserve_buffers().map_err(|_| SolveError::TooLarge {
+        needed,
+        available: None,
+    })?;
 
     let _one_thread = BlasThreads::limit(1);
     // On a thread of the pool, handing out a task costs far less than from outside.
@@ -104,17 +104,16 @@ fn attempt(
     let tolerance = watch.settings.tolerance;
     // The shares of the tolerance leave room for lifting, and for the audit to round differently.
     let (ending, iterations, mut point) = match faces {
-        [] => run(form, 0.95 * tolerance, beginning, watch)?,
+        [] => run(form, false, 0.95 * tolerance, beginning, watch)?,
         _ => run(
             &Face::restrict(faces, form),
+            true,
             0.6 * tolerance,
             beginning,
             watch,
         )?,
     };
-    faces
-        .iter()
-        .for_each(|face| face.lift(form, &mut point, 0.3 * tolerance / faces.len() as f64));
+    Face::lift(faces, form, &mut point, 0.3 * tolerance);
 
     let Point { x, mut y, z } = point;
     let audit = audit::audit(form, &x, &y, &z);
@@ -150,6 +149,7 @@ fn attempt(
 /// How the method ended, after how many iterations in all, and where.
 fn run(
     form: &StandardForm,
+    on_faces: bool,
     tolerance: f64,
     beginning: Beginning,
     watch: &Watch,
@@ -163,7 +163,23 @@ fn run(
     }
     let split = Split::new(form);
     check_memory(working_bytes(&split), watch.settings.memory_limit)?;
-    let mut path = Path::new(form, split, tolerance, beginning);
-    let ending = path.follow(watch).unwrap_or_else(Ending::Halted);
+    let watch = watch.reserving(closing_work(&split, &form.cones, on_faces));
+    let first_step = watch.forecast(step_work(&split));
+    let begun = watch
+        .check_ahead(first_step)
+        .and_then(|()| Path::new(form, split, tolerance, beginning, &watch));
+    let mut path = match begun {
+        Ok(path) => path,
+        Err(halt) => {
+            return Ok((
+                Ending::Halted(halt),
+                beginning.iterations,
+                Point::origin(form),
+            ));
+        }
+    };
+    let ending = path
+        .follow(&watch, first_step)
+        .unwrap_or_else(Ending::Halted);
     Ok((ending, path.iterations, path.deliver(ending)))
 }

@@ -69,7 +69,8 @@ impl<'a> Path<'a> {
         split: Split,
         tolerance: f64,
         beginning: Beginning,
-    ) -> Self {
+        watch: &Watch,
+    ) -> Result<Self, Halt> {
         let Split {
             scalars,
             matrices,
@@ -81,12 +82,12 @@ impl<'a> Path<'a> {
             .map(|&index| frobenius(&form.a[index]))
             .collect();
         let newton = Newton {
-            blocks: Blocks::new(scalars, matrices, &b, beginning.x_scale),
+            blocks: Blocks::new(scalars, matrices, &b, beginning.x_scale, watch)?,
             schur: Schur::new(b.len()),
             y: vec![0.0; b.len()],
             b,
         };
-        Self {
+        Ok(Self {
             form,
             tolerance,
             constraints,
@@ -98,15 +99,16 @@ impl<'a> Path<'a> {
             },
             kept_y: Vec::new(),
             iterations: beginning.iterations,
-        }
+        })
     }
 
-    pub(super) fn follow(&mut self, watch: &Watch) -> Result<Ending, Halt> {
+    /// A step that cannot end in time is not begun. `first_step` is the forecast for the first.
+    pub(super) fn follow(&mut self, watch: &Watch, first_step: Duration) -> Result<Ending, Halt> {
         let tolerance = self.tolerance;
         let mut least_error = f64::INFINITY;
         let mut first = true;
         let mut headway = Headway::default();
-        let mut last_step = Duration::ZERO;
+        let mut last_step = first_step;
         loop {
             let now = self.assess();
             if let Some(progress) = &watch.settings.progress {

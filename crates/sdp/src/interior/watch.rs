@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use planted_linalg::pace;
+
 use crate::Settings;
 
 /// Why a run ends before it has an answer.
@@ -13,12 +15,38 @@ pub(super) enum Halt {
 }
 
 /// Watches the clock and the cancel flag.
+#[derive(Clone, Copy)]
 pub(super) struct Watch<'a> {
     pub settings: &'a Settings,
-    pub started: Instant,
+    started: Instant,
+    /// The time that is kept back for what must follow the last step.
+    reserve: Duration,
 }
 
-impl Watch<'_> {
+impl<'a> Watch<'a> {
+    pub(super) fn start(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            started: Instant::now(),
+            reserve: Duration::ZERO,
+        }
+    }
+
+    /// A watch that halts in time for so many multiplications more.
+    pub(super) fn reserving(self, multiplications: f64) -> Self {
+        Self {
+            reserve: self.forecast(multiplications),
+            ..self
+        }
+    }
+
+    /// The time of so many multiplications. Without a limit it is of no use, and is not measured.
+    pub(super) fn forecast(&self, multiplications: f64) -> Duration {
+        self.settings
+            .time_limit
+            .map_or(Duration::ZERO, |_| pace::in_parallel(multiplications))
+    }
+
     pub(super) fn check(&self) -> Result<(), Halt> {
         self.check_ahead(Duration::ZERO)
     }
@@ -33,7 +61,7 @@ impl Watch<'_> {
         let late = self
             .settings
             .time_limit
-            .is_some_and(|limit| self.started.elapsed() + work >= limit);
+            .is_some_and(|limit| self.started.elapsed() + work + self.reserve >= limit);
         if cancelled || late {
             Err(Halt::Limit)
         } else {

@@ -1,7 +1,9 @@
 //! Affine constraints on a matrix, and the projection onto them.
 
+use std::time::Duration;
+
 use ndarray::{Array1, Array2};
-use planted_linalg::SymmetricEigen;
+use planted_linalg::{SymmetricEigen, pace};
 
 use super::NuclearError;
 
@@ -79,6 +81,15 @@ fn at_most(what: &'static str, count: usize, limit: usize) -> Result<(), Nuclear
     }
 }
 
+/// Without the eigendecomposition of the equations there is no iterate at all, so it may run a
+/// little over the limit, but not far.
+fn check_time(equations: usize, limit: Duration) -> Result<(), NuclearError> {
+    const GRACE: Duration = Duration::from_millis(400);
+    let fits = |&count: &usize| pace::eigen(count) <= limit.saturating_add(GRACE);
+    let most = (0..=equations).rev().find(fits).unwrap_or(0);
+    at_most("equations to factor within the time limit", equations, most)
+}
+
 /// An equation on the free entries alone, scaled to a largest coefficient of 1.
 struct Equation {
     terms: Vec<Term>,
@@ -113,7 +124,10 @@ pub(super) struct Projection<'a> {
 }
 
 impl<'a> Projection<'a> {
-    pub(super) fn new(constraints: &'a Constraints) -> Result<Self, NuclearError> {
+    pub(super) fn new(
+        constraints: &'a Constraints,
+        time_limit: Option<Duration>,
+    ) -> Result<Self, NuclearError> {
         constraints.check()?;
         let mut x = Array2::zeros(constraints.shape);
         let mut is_fixed = Array2::from_elem(constraints.shape, false);
@@ -144,6 +158,9 @@ impl<'a> Projection<'a> {
             .iter()
             .filter_map(on_free_entries)
             .collect();
+        if let Some(limit) = time_limit {
+            check_time(equations.len(), limit)?;
+        }
         let projection = Self {
             root: inverse_root(&equations, constraints.shape)?,
             constraints,

@@ -14,7 +14,8 @@ pub enum NuclearError {
     /// No matrix meets all the constraints.
     #[error("the constraints contradict each other")]
     Infeasible,
-    /// The problem is past the limits stated at [`Constraints`](super::Constraints).
+    /// The problem is past the limits stated at [`Constraints`](super::Constraints), or has more
+    /// equations than can be factored within the time limit.
     #[error("too many {what} for the nuclear-norm solver: {count}, and the limit is {limit}")]
     TooLarge {
         /// What was counted.

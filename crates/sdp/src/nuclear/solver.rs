@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use ndarray::{Array2, Zip};
-use planted_linalg::LinalgError;
+use planted_linalg::{LinalgError, pace};
 
 use super::anderson::Anderson;
 use super::constraints::{Constraints, Projection};
@@ -25,7 +25,7 @@ pub struct Settings {
     pub tolerance: f64,
     /// The most iterations to take.
     pub max_iterations: usize,
-    /// The time after which no new iteration starts.
+    /// The time by which to end. An iteration that seems not to fit is not begun.
     pub time_limit: Option<Duration>,
     /// A flag that ends the run once it is set.
     pub cancel: Option<Arc<AtomicBool>>,
@@ -79,7 +79,11 @@ pub fn minimize(
     mut watch: impl FnMut(&Iterate) -> ControlFlow<()>,
 ) -> Result<(Status, Iterate), NuclearError> {
     let start = Instant::now();
-    let mut splitting = Splitting::new(Projection::new(constraints)?);
+    let mut splitting = Splitting::new(Projection::new(constraints, settings.time_limit)?);
+    let (rows, columns) = splitting.projection.shape();
+    let mut next_iteration = settings
+        .time_limit
+        .map_or(Duration::ZERO, |_| pace::eigen(rows.min(columns)));
     let status = loop {
         let now = &splitting.now;
         if now.primal_residual.max(now.dual_residual) <= settings.tolerance {
@@ -88,7 +92,7 @@ pub fn minimize(
             break Status::IterationLimit;
         } else if settings
             .time_limit
-            .is_some_and(|limit| start.elapsed() >= limit)
+            .is_some_and(|limit| start.elapsed() + next_iteration >= limit)
         {
             break Status::TimeLimit;
         } else if settings
@@ -98,7 +102,9 @@ pub fn minimize(
         {
             break Status::Cancelled;
         }
+        let begun = Instant::now();
         splitting.evaluate()?;
+        next_iteration = begun.elapsed();
         if watch(&splitting.now).is_break() {
             break Status::Cancelled;
         }

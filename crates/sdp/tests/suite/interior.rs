@@ -409,6 +409,26 @@ fn limits_and_the_cancel_flag_stop_a_run() {
 }
 
 #[test]
+fn many_blocks_each_have_their_own_face() {
+    // Each block is a multiple of [[1, −1], [−1, 1]], and the last earns most for its trace.
+    let mut program = Program::new();
+    let blocks: Vec<_> = (0..200).map(|_| program.semidefinite(2)).collect();
+    for x in &blocks {
+        program.constrain(x.trace().chain([x.entry(0, 1, 2.0)]), Relation::Equal, 0.0);
+    }
+    program.constrain(blocks.iter().flat_map(|x| x.trace()), Relation::Equal, 2.0);
+    program.maximize(
+        blocks
+            .iter()
+            .zip(1..)
+            .map(|(x, gain)| x.entry(0, 1, -f64::from(gain))),
+    );
+    let solution = solved(&program);
+    assert_eq!(solution.status, Status::Optimal);
+    assert!((solution.primal_objective - 200.0).abs() < 1e-4);
+}
+
+#[test]
 fn a_block_that_splits_needs_only_the_memory_of_its_parts() {
     let mut program = Program::new();
     let x = program.semidefinite(400);

@@ -9,6 +9,7 @@ use super::operator::Scratch;
 use super::scalar_block::ScalarBlock;
 use crate::BlockValue;
 use crate::interior::presolve::split::Part;
+use crate::interior::watch::{Halt, Watch};
 
 pub(crate) struct Blocks {
     blocks: Vec<Box<dyn Block>>,
@@ -21,7 +22,13 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub(crate) fn new(scalars: Part, matrices: Vec<Part>, b: &[f64], x_scale: f64) -> Self {
+    pub(crate) fn new(
+        scalars: Part,
+        matrices: Vec<Part>,
+        b: &[f64],
+        x_scale: f64,
+        watch: &Watch,
+    ) -> Result<Self, Halt> {
         const ORDER_PER_TASK: usize = 60;
         let matrix_order: usize = matrices.iter().map(|part| part.members.len()).sum();
         let order = scalars.members.len() + matrix_order;
@@ -29,10 +36,12 @@ impl Blocks {
         let start = starting_scales(&scalars, b, x_scale);
         let mut blocks: Vec<Box<dyn Block>> = vec![Box::new(ScalarBlock::new(scalars, start))];
         let matrices = matrices.into_par_iter().with_min_len(batch);
-        blocks.par_extend(matrices.map(|part| {
+        let build = |part| {
+            watch.check()?;
             let start = starting_scales(&part, b, x_scale);
-            Box::new(MatrixBlock::new(part, start)) as Box<dyn Block>
-        }));
+            Ok(Box::new(MatrixBlock::new(part, start)) as Box<dyn Block>)
+        };
+        blocks.extend(matrices.map(build).collect::<Result<Vec<_>, Halt>>()?);
         let mut pieces = vec![Vec::new(); b.len()];
         for (number, block) in blocks.iter().enumerate() {
             block
@@ -41,12 +50,12 @@ impl Blocks {
                 .enumerate()
                 .for_each(|(index, &row)| pieces[row].push((number, index)));
         }
-        Self {
+        Ok(Self {
             blocks,
             pieces,
             batch,
             order,
-        }
+        })
     }
 
     /// The number of constraints.

@@ -62,10 +62,10 @@ impl Schur {
             .iter()
             .map(|entry| SUSPECT_PIVOT * entry)
             .collect();
-        Ok(parallel::semidefinite_cholesky(
-            self.factor.view_mut(),
-            &floors,
-        ))
+        parallel::semidefinite_cholesky_until(self.factor.view_mut(), &floors, || {
+            watch.check().is_err()
+        })
+        .ok_or(Halt::Limit)
     }
 
     /// Factors M. Near a solution rounding may leave it indefinite; then its diagonal is raised as
@@ -84,7 +84,9 @@ impl Schur {
             self.redundant
                 .iter()
                 .for_each(|&row| self.factor[[row, row]] = LEFT_OUT);
-            if parallel::cholesky(self.factor.view_mut()).is_ok() {
+            let factored =
+                parallel::cholesky_until(self.factor.view_mut(), || watch.check().is_err());
+            if factored.ok_or(Halt::Limit)?.is_ok() {
                 return Ok(());
             }
             self.shift = (10.0 * self.shift).max(1e-15);
@@ -106,11 +108,13 @@ impl Schur {
         blocks: &mut Blocks,
         mut r: Vec<f64>,
         goal: f64,
-    ) -> Vec<f64> {
+        watch: &Watch,
+    ) -> Result<Vec<f64>, Halt> {
         const MOST_DIRECTIONS: usize = 8;
         let mut solution = vec![0.0; r.len()];
         let mut basis: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
         while basis.len() < MOST_DIRECTIONS && norm(&r) > goal {
+            watch.check()?;
             let mut direction = self.solve(r.clone());
             let mut image = blocks.schur_product(&direction);
             for (earlier, earlier_image) in &basis {
@@ -126,6 +130,6 @@ impl Schur {
             axpy(-length, &image, &mut r);
             basis.push((direction, image));
         }
-        solution
+        Ok(solution)
     }
 }

@@ -38,6 +38,7 @@ impl Newton {
         let fraction = |steps: Sides<f64>| f64::mul_add(0.09, steps.primal.min(steps.dual), 0.9);
 
         self.direction(None);
+        watch.check()?;
         let predicted = self.step_lengths(fraction(start.last_steps), 2e-2);
         watch.check()?;
 
@@ -96,7 +97,8 @@ impl Newton {
                 &mut self.blocks,
                 excess,
                 start.allowance.max(error * 1e-4) / 2.0,
-            );
+                watch,
+            )?;
             self.blocks.each(|block| block.correct(&addition));
             axpy(1.0, &addition, dy);
         }
