@@ -4,8 +4,8 @@ use planted_linalg::memory;
 
 use crate::SolveError;
 
-/// X, its best value, its step, its factor, Z's factor, Z⁻¹ and two products.
-const MATRICES_PER_BLOCK: u64 = 8;
+/// X, its best value, its step, its factor, Z's factor, Z⁻¹, two products, and the X and Z returned.
+const MATRICES_PER_BLOCK: u64 = 10;
 
 /// The bytes of `copies` dense matrices of each order.
 pub(crate) fn dense_bytes(copies: u64, orders: impl IntoIterator<Item = usize>) -> u64 {

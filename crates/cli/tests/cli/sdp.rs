@@ -50,3 +50,26 @@ fn bad_and_oversized_programs_are_refused() {
     folder.fails("sdp huge.dat-s", 2, "first-order");
     folder.fails("sdp pentagon.dat-s --tolerance 0", 2, "tolerance");
 }
+
+#[test]
+fn a_large_solution_is_not_taken_for_none() {
+    let folder = Folder::with_fixtures("programs");
+    let lyapunov = folder.json("sdp lyap_chain6.dat-s");
+    assert!((lyapunov["primal_objective"].as_f64().unwrap() / 1.2583e9 - 1.0).abs() < 1e-4);
+    let moments = folder.json("sdp box100_3.dat-s");
+    let value = moments["primal_objective"].as_f64().unwrap();
+    assert!(
+        moments["status"] == "stopped" || (value - 100.0).abs() < 1e-2,
+        "{moments}"
+    );
+}
+
+#[test]
+fn a_file_is_read_as_the_program_that_it_states_or_not_at_all() {
+    let folder = Folder::with_fixtures("programs");
+    folder.fails("sdp integer.dat-s", 2, "line 8: *INTEGER");
+    folder.write("latin.dat-s", b"1\n1 \xa02\n2\n1\n1 1 1 1 1\n");
+    folder.fails("sdp latin.dat-s", 2, "line 2: some bytes");
+    let free = folder.json("sdp no-constraints.dat-s");
+    assert!(free["status"] == "optimal" && free["dual_objective"].as_f64().unwrap().abs() < 1e-6);
+}

@@ -1,10 +1,12 @@
 //! Judges a solution from the program's own data, with none of the solver's structures.
 
-use ndarray::{Array2, ArrayView1};
+use ndarray::ArrayView1;
 use planted_linalg::vector::{dot, norm};
 use planted_linalg::{SymmetricEigen, parallel};
 use rayon::prelude::*;
 
+use super::dense::linked_part;
+use super::point::zeros;
 use crate::BlockValue;
 use crate::standard::{Entry, StandardForm};
 
@@ -69,11 +71,7 @@ pub(super) fn largest(errors: &[f64]) -> f64 {
 
 /// ‖Σ yᵢAᵢ − C − Z‖.
 fn dual_residual(form: &StandardForm, y: &[f64], z: &[BlockValue]) -> f64 {
-    let mut sum: Vec<_> = form
-        .cones
-        .iter()
-        .map(|&cone| BlockValue::zeros(cone))
-        .collect();
+    let mut sum = zeros(form);
     for (entries, weight) in form
         .a
         .iter()
@@ -97,20 +95,7 @@ fn cone_violation(blocks: &[BlockValue]) -> f64 {
     let violation = |block: &BlockValue| match block {
         BlockValue::Vector(values) => below_zero(values.view()),
         BlockValue::Matrix(matrix) => {
-            // A row with nothing off the diagonal holds an eigenvalue, and has no bearing on the rest.
-            let is_linked = |&i: &usize| {
-                matrix
-                    .row(i)
-                    .iter()
-                    .enumerate()
-                    .any(|(j, &value)| j != i && value != 0.0)
-            };
-            let linked: Vec<usize> = (0..matrix.nrows()).filter(is_linked).collect();
-            let rest = || {
-                Array2::from_shape_fn((linked.len(), linked.len()), |(i, j)| {
-                    matrix[[linked[i], linked[j]]]
-                })
-            };
+            let rest = || linked_part(matrix);
             let of_rest = match parallel::cholesky(rest().view_mut()) {
                 Ok(()) => 0.0,
                 Err(_) => SymmetricEigen::default()

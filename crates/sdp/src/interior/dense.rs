@@ -44,3 +44,16 @@ pub(super) fn symmetrize(matrix: &mut Array2<f64>) {
         }
     }
 }
+
+/// A symmetric matrix without its rows that have nothing off the diagonal. Each of those holds an
+/// eigenvalue, and has no bearing on the rest.
+pub(super) fn linked_part(matrix: &Array2<f64>) -> Array2<f64> {
+    let is_linked = |&i: &usize| {
+        let mut row = matrix.row(i).into_iter().enumerate();
+        row.any(|(j, &value)| j != i && value != 0.0)
+    };
+    let linked: Vec<usize> = (0..matrix.nrows()).filter(is_linked).collect();
+    Array2::from_shape_fn((linked.len(), linked.len()), |(i, j)| {
+        matrix[[linked[i], linked[j]]]
+    })
+}

@@ -9,6 +9,7 @@ mod newton;
 mod path;
 mod point;
 mod presolve;
+mod rays;
 mod watch;
 
 pub use attempts::solve;

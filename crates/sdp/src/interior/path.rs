@@ -9,13 +9,14 @@ use super::cones::blocks::Blocks;
 use super::newton::dependence::find_contradiction;
 use super::newton::schur::Schur;
 use super::newton::step::{Newton, Start};
-use super::point::Point;
+use super::point::{Point, zeros};
 use super::presolve::split::Split;
+use super::rays;
 use super::watch::{Halt, Watch};
-use crate::Iteration;
 use crate::standard::{StandardForm, frobenius};
+use crate::{BlockValue, Iteration};
 
-/// Infeasibility is declared once any solution would have to be this many times the data's scale.
+/// An iterate is examined as a ray once any solution would have to be this many times the data's scale.
 const RAY_RATIO: f64 = 1e8;
 /// The steps without headway after which a run has stalled.
 const PATIENCE: usize = 12;
@@ -234,15 +235,24 @@ impl<'a> Path<'a> {
             Some(Ending::Converged)
         } else if now.ray_errors.dual * RAY_RATIO < 1.0
             && now.report.primal_infeasibility > tolerance
+            && rays::excludes_primal(self.form, &self.constraints, &self.newton.y)
         {
             Some(Ending::DualRay(1.0 / now.report.dual_objective.abs()))
         } else if now.ray_errors.primal * RAY_RATIO < 1.0
             && now.report.dual_infeasibility > tolerance
+            && rays::excludes_dual(self.form, &self.x())
         {
             Some(Ending::PrimalRay(1.0 / now.sums.objective))
         } else {
             None
         }
+    }
+
+    /// The present X, in the declared blocks.
+    fn x(&self) -> Vec<BlockValue> {
+        let mut x = zeros(self.form);
+        self.newton.blocks.copy_x(&mut x);
+        x
     }
 
     /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It

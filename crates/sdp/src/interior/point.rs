@@ -12,16 +12,18 @@ pub(super) struct Point {
 
 impl Point {
     pub(super) fn origin(form: &StandardForm) -> Self {
-        let zeros = || {
-            form.cones
-                .iter()
-                .map(|&cone| BlockValue::zeros(cone))
-                .collect()
-        };
         Self {
-            x: zeros(),
+            x: zeros(form),
             y: vec![0.0; form.b.len()],
-            z: zeros(),
+            z: zeros(form),
         }
     }
+}
+
+/// Zero in each declared block.
+pub(super) fn zeros(form: &StandardForm) -> Vec<BlockValue> {
+    form.cones
+        .iter()
+        .map(|&cone| BlockValue::zeros(cone))
+        .collect()
 }

@@ -2,3 +2,4 @@
 
 mod interior;
 mod sdpa;
+mod verdicts;

@@ -63,6 +63,8 @@ pub(crate) trait Block: Send + Sync {
     fn try_steps(&mut self, steps: Sides<f64>) -> Sides<bool>;
     /// Takes the steps that were last tried.
     fn take_steps(&mut self, steps: Sides<f64>);
+    /// Writes the present X into the declared blocks, which hold zeros in its places.
+    fn copy_x(&self, x: &mut [BlockValue]);
     /// Remembers the iterate.
     fn keep(&mut self);
     /// Adds the remembered iterate, scaled, to the declared blocks.

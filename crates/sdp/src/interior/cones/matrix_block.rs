@@ -93,6 +93,19 @@ impl MatrixBlock {
         compact
     }
 
+    /// Writes a multiple of `values` to this block's places in its declared block.
+    fn scatter(&self, values: &Array2<f64>, scale: f64, declared: &mut [BlockValue]) {
+        let BlockValue::Matrix(declared) = &mut declared[self.members[0].0] else {
+            unreachable!("only a semidefinite block has entries off its diagonal");
+        };
+        for (&(_, i), values) in self.members.iter().zip(values.rows()) {
+            self.members
+                .iter()
+                .zip(values)
+                .for_each(|(&(_, j), value)| declared[[i, j]] = scale * value);
+        }
+    }
+
     fn join_dz(&mut self) {
         self.dz.copy_from_slice(&self.dz_plain);
         self.operator.add_compact(&self.dz_compact, &mut self.dz);
@@ -283,6 +296,10 @@ impl Block for MatrixBlock {
         advance(&mut self.z, steps.dual, &self.dz);
     }
 
+    fn copy_x(&self, x: &mut [BlockValue]) {
+        self.scatter(&self.x, 1.0, x);
+    }
+
     fn keep(&mut self) {
         self.kept_x.assign(&self.x);
         self.kept_z.copy_from_slice(&self.z);
@@ -299,19 +316,7 @@ impl Block for MatrixBlock {
             *matrix = Array2::zeros((0, 0));
         }
         self.pattern.expand(&self.kept_z, &mut self.term);
-        for (values, scale, declared) in [
-            (&self.kept_x, scales.primal, x),
-            (&self.term, scales.dual, z),
-        ] {
-            let BlockValue::Matrix(declared) = &mut declared[self.members[0].0] else {
-                unreachable!("only a semidefinite block has entries off its diagonal");
-            };
-            for (&(_, i), values) in self.members.iter().zip(values.rows()) {
-                self.members
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&(_, j), value)| declared[[i, j]] = scale * value);
-            }
-        }
+        self.scatter(&self.kept_x, scales.primal, x);
+        self.scatter(&self.term, scales.dual, z);
     }
 }

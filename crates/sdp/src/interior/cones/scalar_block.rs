@@ -181,15 +181,23 @@ impl Block for ScalarBlock {
         advance(&mut self.z, steps.dual, &self.dz);
     }
 
+    fn copy_x(&self, x: &mut [BlockValue]) {
+        scatter(&self.members, &self.x, 1.0, x);
+    }
+
     fn keep(&mut self) {
         self.kept.primal.clone_from(&self.x);
         self.kept.dual.clone_from(&self.z);
     }
 
     fn deliver(self: Box<Self>, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
-        for (k, &(block, i)) in self.members.iter().enumerate() {
-            x[block].add(i, i, scales.primal * self.kept.primal[k]);
-            z[block].add(i, i, scales.dual * self.kept.dual[k]);
-        }
+        scatter(&self.members, &self.kept.primal, scales.primal, x);
+        scatter(&self.members, &self.kept.dual, scales.dual, z);
+    }
+}
+
+fn scatter(members: &[(usize, usize)], values: &[f64], scale: f64, declared: &mut [BlockValue]) {
+    for (&(block, i), value) in members.iter().zip(values) {
+        declared[block].add(i, i, scale * value);
     }
 }

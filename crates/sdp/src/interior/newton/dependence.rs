@@ -5,6 +5,7 @@ use planted_linalg::vector::{axpy, dot, norm};
 
 use super::schur::Schur;
 use crate::interior::cones::blocks::Blocks;
+use crate::interior::rays::excludes_primal;
 use crate::interior::watch::{Halt, Watch};
 use crate::standard::{StandardForm, frobenius};
 
@@ -32,18 +33,23 @@ pub(crate) fn find_contradiction(
         for _ in 0..2 {
             axpy(-1.0, &schur.solve(blocks.schur_product(&y)), &mut y);
         }
-        if !cancels(form, constraints, &y) {
-            if group.len() > 1 {
-                groups.extend(group.chunks(group.len().div_ceil(2)));
+        drop_noise(form, constraints, &mut y);
+        if cancels(form, constraints, &y) {
+            let mismatch = dot(b, &y);
+            let rounding = 1e-12 * b.iter().zip(&y).map(|(b, y)| (b * y).abs()).sum::<f64>();
+            if mismatch.abs() <= rounding + tolerance * form.error_scales().0 * norm(&y) {
+                schur.redundant.extend(group);
+                continue;
             }
-            continue;
+            y.iter_mut().for_each(|y| *y /= -mismatch);
+            // Rows that only nearly cancel have a large solution, not none.
+            if excludes_primal(form, constraints, &y) {
+                return Ok(Some(y));
+            }
         }
-        let mismatch = dot(b, &y);
-        let rounding = 1e-12 * b.iter().zip(&y).map(|(b, y)| (b * y).abs()).sum::<f64>();
-        if mismatch.abs() > rounding + tolerance * form.error_scales().0 * norm(&y) {
-            return Ok(Some(y.iter().map(|y| -y / mismatch).collect()));
+        if group.len() > 1 {
+            groups.extend(group.chunks(group.len().div_ceil(2)));
         }
-        schur.redundant.extend(group);
     }
     if schur.redundant.len() < suspects.len() {
         schur.factor(blocks, watch)?;
@@ -51,16 +57,29 @@ pub(crate) fn find_contradiction(
     Ok(None)
 }
 
+/// The size of each term of Σ yᵢAᵢ, and the error to be expected of their sum.
+fn term_sizes(form: &StandardForm, constraints: &[usize], y: &[f64]) -> (Vec<f64>, f64) {
+    let terms = constraints.iter().zip(y);
+    let sizes = Vec::from_iter(terms.map(|(&index, y)| y.abs() * frobenius(&form.a[index])));
+    let rounding = 1e-13 * sizes.iter().sum::<f64>();
+    (sizes, rounding)
+}
+
+/// Clears the multipliers that only rounding made other than zero.
+fn drop_noise(form: &StandardForm, constraints: &[usize], y: &mut [f64]) {
+    let (sizes, rounding) = term_sizes(form, constraints, y);
+    for (y, size) in y.iter_mut().zip(&sizes) {
+        if size * sizes.len() as f64 <= rounding {
+            *y = 0.0;
+        }
+    }
+}
+
 /// Whether Σ yᵢAᵢ is zero but for rounding.
 fn cancels(form: &StandardForm, constraints: &[usize], y: &[f64]) -> bool {
     let mut sum = std::collections::BTreeMap::new();
-    let sizes: Vec<f64> = constraints
-        .iter()
-        .zip(y)
-        .map(|(&index, y)| y.abs() * frobenius(&form.a[index]))
-        .collect();
-    let rounding = 1e-13 * sizes.iter().sum::<f64>();
-    for row in (0..y.len()).filter(|&row| sizes[row] * y.len() as f64 > rounding) {
+    let (_, rounding) = term_sizes(form, constraints, y);
+    for row in (0..y.len()).filter(|&row| y[row] != 0.0) {
         for entry in &form.a[constraints[row]] {
             *sum.entry((entry.block, entry.row, entry.column))
                 .or_insert(0.0) += y[row] * entry.value;

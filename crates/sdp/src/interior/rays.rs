@@ -1,0 +1,114 @@
+//! Tells a proof of infeasibility from an iterate that only shows the solutions to be large.
+//!
+//! A ray with a defect d and a gain g shows that every solution has a size of at least g/d, and no
+//! more. In floating point d is rarely zero. So the part of it that lies within the rounding of its
+//! own terms is forgiven, entry by entry, and what is left must be beyond any plausible solution.
+
+use std::collections::HashMap;
+
+use planted_linalg::parallel;
+use planted_linalg::vector::norm;
+
+use super::dense::linked_part;
+use super::point::zeros;
+use crate::BlockValue;
+use crate::standard::{Entry, StandardForm, frobenius};
+
+/// The relative change in each number of the data that is put down to rounding.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+/// A solution that is this many times larger than the data suggest counts as none.
+const BEYOND_REACH: f64 = 1e16;
+
+/// A sum, with the sum of the sizes of its terms.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    value: f64,
+    size: f64,
+}
+
+impl Sum {
+    fn of(terms: impl Iterator<Item = f64>) -> Self {
+        terms.fold(Self::default(), Self::plus)
+    }
+
+    fn plus(self, term: f64) -> Self {
+        Self {
+            value: self.value + term,
+            size: self.size + term.abs(),
+        }
+    }
+
+    /// The value, moved towards zero by as much as rounding explains.
+    fn beyond_rounding(self) -> f64 {
+        let rounding = ROUNDING * self.size;
+        if self.value.abs() <= rounding {
+            0.0
+        } else {
+            self.value - rounding.copysign(self.value)
+        }
+    }
+}
+
+/// Whether Σ yᵢAᵢ ⪰ 0 and bᵀy < 0, so that no X meets the constraints. `y` has a multiplier for
+/// each of `constraints`.
+pub(super) fn excludes_primal(form: &StandardForm, constraints: &[usize], y: &[f64]) -> bool {
+    let weighted = || constraints.iter().zip(y);
+    let gain = -Sum::of(weighted().map(|(&index, y)| form.b[index] * y)).beyond_rounding();
+    let defect = gain / (BEYOND_REACH * per_size(form, form.b.iter().copied()));
+    let mut sums: HashMap<_, Sum> = HashMap::new();
+    for (&index, y) in weighted() {
+        for entry in &form.a[index] {
+            let sum = sums
+                .entry((entry.block, entry.row, entry.column))
+                .or_default();
+            *sum = sum.plus(y * entry.value);
+        }
+    }
+    let mut blocks = zeros(form);
+    for ((block, row, column), sum) in sums {
+        let favourable = if row == column {
+            sum.value + ROUNDING * sum.size
+        } else {
+            sum.beyond_rounding()
+        };
+        blocks[block].add(row, column, favourable);
+    }
+    gain > 0.0 && blocks.into_iter().all(|block| is_above(block, -defect))
+}
+
+/// Whether every eigenvalue of `block` exceeds `floor`.
+fn is_above(block: BlockValue, floor: f64) -> bool {
+    match block {
+        BlockValue::Vector(values) => values.iter().all(|&value| value > floor),
+        BlockValue::Matrix(mut matrix) => {
+            matrix.diag_mut().mapv_inplace(|value| value - floor);
+            matrix.diag().iter().all(|&value| value > 0.0)
+                && parallel::cholesky(linked_part(&matrix).view_mut()).is_ok()
+        }
+    }
+}
+
+/// Whether X ⪰ 0 has 𝒜(X) = 0 and ⟨C, X⟩ > 0, so that no y meets the dual's constraint.
+pub(super) fn excludes_dual(form: &StandardForm, x: &[BlockValue]) -> bool {
+    let inner = |entries: &[Entry]| {
+        let term = |entry: &Entry| {
+            entry.multiplicity() * entry.value * x[entry.block].get(entry.row, entry.column)
+        };
+        Sum::of(entries.iter().map(term)).beyond_rounding()
+    };
+    let defect = per_size(form, form.a.iter().map(|entries| inner(entries)));
+    BEYOND_REACH * defect * frobenius(&form.c) < inner(&form.c)
+}
+
+/// The norm of one number for each constraint, each divided by its constraint's size, so that
+/// scaling a constraint changes no verdict.
+fn per_size(form: &StandardForm, values: impl Iterator<Item = f64>) -> f64 {
+    let rows = form
+        .a
+        .iter()
+        .zip(values)
+        .filter(|(entries, _)| !entries.is_empty());
+    norm(&Vec::from_iter(
+        rows.map(|(entries, value)| value / frobenius(entries)),
+    ))
+}
