@@ -13,8 +13,8 @@ use super::point::{Point, zeros};
 use super::presolve::split::Split;
 use super::rays;
 use super::watch::{Halt, Watch};
+use crate::Iteration;
 use crate::standard::{StandardForm, frobenius};
-use crate::{BlockValue, Iteration};
 
 /// An iterate is examined as a ray once any solution would have to be this many times the data's scale.
 const RAY_RATIO: f64 = 1e8;
@@ -139,6 +139,13 @@ impl<'a> Path<'a> {
             } = &mut self.newton;
             if !std::mem::take(&mut first) {
                 schur.factor(blocks, watch)?;
+                // X itself has 𝒜(X) = b, and is a ray only once b is lost in the rounding.
+                if self.suggests_primal_ray(&now) {
+                    self.newton.project_to_null_space(&now.excess, watch)?;
+                    if let Some(ending) = self.keep_if_ray() {
+                        return Ok(ending);
+                    }
+                }
             } else if let Some(y) = find_contradiction(
                 self.form,
                 &self.constraints,
@@ -229,7 +236,7 @@ impl<'a> Path<'a> {
         }
     }
 
-    fn ending(&self, now: &Assessment) -> Option<Ending> {
+    fn ending(&mut self, now: &Assessment) -> Option<Ending> {
         let tolerance = self.tolerance;
         if now.error <= tolerance {
             Some(Ending::Converged)
@@ -238,21 +245,31 @@ impl<'a> Path<'a> {
             && rays::excludes_primal(self.form, &self.constraints, &self.newton.y)
         {
             Some(Ending::DualRay(1.0 / now.report.dual_objective.abs()))
-        } else if now.ray_errors.primal * RAY_RATIO < 1.0
-            && now.report.dual_infeasibility > tolerance
-            && rays::excludes_dual(self.form, &self.x())
-        {
-            Some(Ending::PrimalRay(1.0 / now.sums.objective))
+        } else if self.suggests_primal_ray(now) {
+            self.newton.blocks.each(|block| block.clear_direction());
+            self.keep_if_ray()
         } else {
             None
         }
     }
 
-    /// The present X, in the declared blocks.
-    fn x(&self) -> Vec<BlockValue> {
-        let mut x = zeros(self.form);
-        self.newton.blocks.copy_x(&mut x);
-        x
+    fn suggests_primal_ray(&self, now: &Assessment) -> bool {
+        now.ray_errors.primal * RAY_RATIO < 1.0 && now.report.dual_infeasibility > self.tolerance
+    }
+
+    /// Keeps X + ΔX if it is a ray that excludes the dual.
+    fn keep_if_ray(&mut self) -> Option<Ending> {
+        let mut ray = zeros(self.form);
+        self.newton.blocks.write_moved_x(&mut ray);
+        let objective = rays::excludes_dual(self.form, ray)?;
+        self.newton.blocks.each(|block| {
+            block.take_steps(Sides {
+                primal: 1.0,
+                dual: 0.0,
+            });
+            block.keep();
+        });
+        Some(Ending::PrimalRay(1.0 / objective))
     }
 
     /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It

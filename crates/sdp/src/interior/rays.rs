@@ -73,23 +73,28 @@ pub(super) fn excludes_primal(form: &StandardForm, constraints: &[usize], y: &[f
         };
         blocks[block].add(row, column, favourable);
     }
-    gain > 0.0 && blocks.into_iter().all(|block| is_above(block, -defect))
+    gain > 0.0
+        && blocks
+            .into_iter()
+            .all(|block| is_semidefinite(block, defect))
 }
 
-/// Whether every eigenvalue of `block` exceeds `floor`.
-fn is_above(block: BlockValue, floor: f64) -> bool {
+/// Whether `block` is semidefinite once its diagonal is raised by `defect` and by a rounding.
+fn is_semidefinite(block: BlockValue, defect: f64) -> bool {
     match block {
-        BlockValue::Vector(values) => values.iter().all(|&value| value > floor),
+        BlockValue::Vector(values) => values.iter().all(|value| value + defect >= 0.0),
         BlockValue::Matrix(mut matrix) => {
-            matrix.diag_mut().mapv_inplace(|value| value - floor);
-            matrix.diag().iter().all(|&value| value > 0.0)
+            matrix
+                .diag_mut()
+                .mapv_inplace(|value| value + ROUNDING * value + defect);
+            matrix.diag().iter().all(|&value| value >= 0.0)
                 && parallel::cholesky(linked_part(&matrix).view_mut()).is_ok()
         }
     }
 }
 
-/// Whether X ⪰ 0 has 𝒜(X) = 0 and ⟨C, X⟩ > 0, so that no y meets the dual's constraint.
-pub(super) fn excludes_dual(form: &StandardForm, x: &[BlockValue]) -> bool {
+/// ⟨C, X⟩ if it is positive, 𝒜(X) = 0 and X ⪰ 0, so that no y meets the dual's constraint.
+pub(super) fn excludes_dual(form: &StandardForm, x: Vec<BlockValue>) -> Option<f64> {
     let inner = |entries: &[Entry]| {
         let term = |entry: &Entry| {
             entry.multiplicity() * entry.value * x[entry.block].get(entry.row, entry.column)
@@ -97,7 +102,10 @@ pub(super) fn excludes_dual(form: &StandardForm, x: &[BlockValue]) -> bool {
         Sum::of(entries.iter().map(term)).beyond_rounding()
     };
     let defect = per_size(form, form.a.iter().map(|entries| inner(entries)));
-    BEYOND_REACH * defect * frobenius(&form.c) < inner(&form.c)
+    let gain = inner(&form.c);
+    let is_ray = BEYOND_REACH * defect * frobenius(&form.c) < gain
+        && x.into_iter().all(|block| is_semidefinite(block, 0.0));
+    is_ray.then_some(gain)
 }
 
 /// The norm of one number for each constraint, each divided by its constraint's size, so that

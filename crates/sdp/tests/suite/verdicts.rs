@@ -185,3 +185,31 @@ fn a_program_with_a_ray_is_called_infeasible() {
         assert_eq!(found, expected, "order {order}, seed {seed}");
     }
 }
+
+#[test]
+fn a_ray_may_lie_beside_a_part_that_stays_bounded() {
+    for (order, seed) in [2, 5, 15]
+        .into_iter()
+        .flat_map(|order| (0..10).map(move |seed| (order, seed)))
+    {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut program = Program::new();
+        let x = program.semidefinite(order);
+        program.maximize(x.inner(gram(order, order, rng).view()));
+        for i in 1..order {
+            program.constrain([x.entry(i, i, 1.0)], Relation::Equal, 1.0);
+        }
+        assert_eq!(
+            status(&program),
+            Status::DualInfeasible,
+            "order {order}, seed {seed}"
+        );
+        program.constrain([x.entry(0, 0, 1.0)], Relation::Equal, 1.0);
+        program.constrain([x.entry(0, 1, 1.0)], Relation::AtLeast, 1.001);
+        assert_eq!(
+            status(&program),
+            Status::PrimalInfeasible,
+            "order {order}, seed {seed}"
+        );
+    }
+}

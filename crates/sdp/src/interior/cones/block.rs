@@ -63,8 +63,10 @@ pub(crate) trait Block: Send + Sync {
     fn try_steps(&mut self, steps: Sides<f64>) -> Sides<bool>;
     /// Takes the steps that were last tried.
     fn take_steps(&mut self, steps: Sides<f64>);
-    /// Writes the present X into the declared blocks, which hold zeros in its places.
-    fn copy_x(&self, x: &mut [BlockValue]);
+    /// Sets ΔX to zero, so that [`Block::correct`] can build it afresh.
+    fn clear_direction(&mut self);
+    /// Writes X + ΔX into the declared blocks, which hold zeros in its places.
+    fn write_moved_x(&self, x: &mut [BlockValue]);
     /// Remembers the iterate.
     fn keep(&mut self);
     /// Adds the remembered iterate, scaled, to the declared blocks.

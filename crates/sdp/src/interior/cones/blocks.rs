@@ -98,8 +98,8 @@ impl Blocks {
         }
     }
 
-    pub(crate) fn copy_x(&self, x: &mut [BlockValue]) {
-        self.blocks.iter().for_each(|block| block.copy_x(x));
+    pub(crate) fn write_moved_x(&self, x: &mut [BlockValue]) {
+        self.blocks.iter().for_each(|block| block.write_moved_x(x));
     }
 
     pub(crate) fn deliver(self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {

@@ -93,7 +93,7 @@ impl MatrixBlock {
         compact
     }
 
-    /// Writes a multiple of `values` to this block's places in its declared block.
+    /// Adds a multiple of `values` to this block's places in its declared block.
     fn scatter(&self, values: &Array2<f64>, scale: f64, declared: &mut [BlockValue]) {
         let BlockValue::Matrix(declared) = &mut declared[self.members[0].0] else {
             unreachable!("only a semidefinite block has entries off its diagonal");
@@ -102,7 +102,7 @@ impl MatrixBlock {
             self.members
                 .iter()
                 .zip(values)
-                .for_each(|(&(_, j), value)| declared[[i, j]] = scale * value);
+                .for_each(|(&(_, j), value)| declared[[i, j]] += scale * value);
         }
     }
 
@@ -296,8 +296,13 @@ impl Block for MatrixBlock {
         advance(&mut self.z, steps.dual, &self.dz);
     }
 
-    fn copy_x(&self, x: &mut [BlockValue]) {
+    fn clear_direction(&mut self) {
+        self.dx.fill(0.0);
+    }
+
+    fn write_moved_x(&self, x: &mut [BlockValue]) {
         self.scatter(&self.x, 1.0, x);
+        self.scatter(&self.dx, 1.0, x);
     }
 
     fn keep(&mut self) {

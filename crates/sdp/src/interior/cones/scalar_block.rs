@@ -181,8 +181,13 @@ impl Block for ScalarBlock {
         advance(&mut self.z, steps.dual, &self.dz);
     }
 
-    fn copy_x(&self, x: &mut [BlockValue]) {
+    fn clear_direction(&mut self) {
+        self.dx.fill(0.0);
+    }
+
+    fn write_moved_x(&self, x: &mut [BlockValue]) {
         scatter(&self.members, &self.x, 1.0, x);
+        scatter(&self.members, &self.dx, 1.0, x);
     }
 
     fn keep(&mut self) {

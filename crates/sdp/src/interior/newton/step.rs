@@ -55,13 +55,26 @@ impl Newton {
         let target =
             (centring * start.complementarity).max(start.enough.min(start.complementarity));
         let mut dy = self.direction(Some(target / self.blocks.order as f64));
-        self.refine(&mut dy, start, watch)?;
+        self.refine(&mut dy, start.excess, start.allowance, watch)?;
 
         let steps = self.step_lengths(fraction(predicted), 2e-3);
         let steps = self.shorten_until_inside(steps, watch)?;
         self.blocks.each(|block| block.take_steps(steps));
         axpy(steps.dual, &dy, &mut self.y);
         Ok(steps)
+    }
+
+    /// Leaves in the blocks a small ΔX with 𝒜(X + ΔX) = 0, as nearly as rounding allows. It needs a
+    /// factored Schur matrix and an earlier step.
+    pub(crate) fn project_to_null_space(
+        &mut self,
+        excess: &[f64],
+        watch: &Watch,
+    ) -> Result<(), Halt> {
+        let mut image = excess.to_vec();
+        axpy(1.0, &self.b, &mut image);
+        self.blocks.each(|block| block.clear_direction());
+        self.refine(&mut vec![0.0; image.len()], &image, 0.0, watch)
     }
 
     /// Leaves ΔX and ΔZ in the blocks, and returns Δy.
@@ -77,26 +90,32 @@ impl Newton {
 
     /// Restores 𝒜(X + ΔX) = b, which rounding spoils as Z nears singularity. Corrections are added
     /// to ΔX, not folded into a new one, so that their own errors are small in proportion.
-    fn refine(&mut self, dy: &mut [f64], start: &Start, watch: &Watch) -> Result<(), Halt> {
+    fn refine(
+        &mut self,
+        dy: &mut [f64],
+        excess_of_x: &[f64],
+        allowance: f64,
+        watch: &Watch,
+    ) -> Result<(), Halt> {
         let mut last_error = f64::INFINITY;
         for _ in 0..REFINEMENTS {
             watch.check()?;
             self.blocks.each(|block| block.measure_direction());
             let mut excess = self.blocks.image();
-            axpy(1.0, start.excess, &mut excess);
+            axpy(1.0, excess_of_x, &mut excess);
             self.schur
                 .redundant
                 .iter()
                 .for_each(|&row| excess[row] = 0.0);
             let error = norm(&excess);
-            if error <= start.allowance || error > last_error / 2.0 {
+            if error <= allowance || error > last_error / 2.0 {
                 break;
             }
             last_error = error;
             let addition = self.schur.solve_closely(
                 &mut self.blocks,
                 excess,
-                start.allowance.max(error * 1e-4) / 2.0,
+                allowance.max(error * 1e-4) / 2.0,
                 watch,
             )?;
             self.blocks.each(|block| block.correct(&addition));
