@@ -7,6 +7,7 @@ use ndarray::ArrayView2;
 /// LAPACK is column-major, so its upper triangle is the lower triangle of a row-major matrix.
 pub(crate) const LOWER: c_char = b'U' as c_char;
 
+#[inline]
 pub(crate) fn int(size: usize) -> i32 {
     i32::try_from(size).expect("BLAS sizes fit in 32 bits")
 }

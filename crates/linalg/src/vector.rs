@@ -4,19 +4,21 @@ use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use ndarray::{ArrayView2, aview1};
 
 use crate::layout::{int, row_stride};
-use crate::openblas::{enter, enter_unless_serial};
+use crate::openblas::{enter, enter_for_vectors};
 
 /// xᵀy.
 ///
 /// # Panics
 /// If the lengths differ.
+#[inline]
 pub fn dot(x: &[f64], y: &[f64]) -> f64 {
     assert_eq!(x.len(), y.len());
-    // SAFETY: both slices have the stated length.
-    enter_unless_serial(|| unsafe {
-        cblas_sys::cblas_ddot(int(x.len()), x.as_ptr(), 1, y.as_ptr(), 1)
-    })
-    .unwrap_or_else(|| aview1(x).dot(&aview1(y)))
+    enter_for_vectors(
+        (x, y),
+        // SAFETY: both slices have the stated length.
+        |(x, y)| unsafe { cblas_sys::cblas_ddot(int(x.len()), x.as_ptr(), 1, y.as_ptr(), 1) },
+        |(x, y)| aview1(x).dot(&aview1(y)),
+    )
 }
 
 /// ‖x‖₂, without protection against overflow.
@@ -28,13 +30,17 @@ pub fn norm(x: &[f64]) -> f64 {
 ///
 /// # Panics
 /// If the lengths differ.
+#[inline]
 pub fn axpy(alpha: f64, x: &[f64], y: &mut [f64]) {
     assert_eq!(x.len(), y.len());
-    // SAFETY: both slices have the stated length.
-    enter_unless_serial(|| unsafe {
-        cblas_sys::cblas_daxpy(int(x.len()), alpha, x.as_ptr(), 1, y.as_mut_ptr(), 1)
-    })
-    .unwrap_or_else(|| y.iter_mut().zip(x).for_each(|(y, x)| *y += alpha * x));
+    enter_for_vectors(
+        (alpha, x, y),
+        // SAFETY: both slices have the stated length.
+        |(alpha, x, y)| unsafe {
+            cblas_sys::cblas_daxpy(int(x.len()), alpha, x.as_ptr(), 1, y.as_mut_ptr(), 1)
+        },
+        |(alpha, x, y)| y.iter_mut().zip(x).for_each(|(y, x)| *y += alpha * x),
+    );
 }
 
 /// y ← Ax for a symmetric A, of which the lower triangle is read.
