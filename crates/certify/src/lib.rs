@@ -1,8 +1,12 @@
 #![doc = include_str!("../README.md")]
 
-pub mod check;
+mod certificate;
 pub mod multipliers;
+mod proof;
 pub mod thesis;
 
-pub use check::{Certificate, Proved, Rejection, Statement, Step, Verdict, verify};
+pub use certificate::{Certificate, Proved, verify, verify_within};
+pub use planted_check as check;
+pub use planted_check::{Rejection, Statement, Step, Verdict};
 pub use planted_model as model;
+pub use proof::{Proof, ProofWriter};

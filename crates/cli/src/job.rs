@@ -1,19 +1,20 @@
 //! What every solving command does: check the outputs, read, solve, write, print.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use planted_model::{Dataset, Groups, Problem, ProblemError, Reading};
-use planted_solve::{Audit, Progress, Settings, SolveError};
+use planted_solve::{Audit, Method, Progress, Settings, SolveError};
 
 use crate::args::options::Options;
 use crate::args::values::GroupCounts;
 use crate::failure::NumericalFailure;
-use crate::io::{files, input, interrupt, outputs, terminal};
+use crate::io::{files, input, interrupt, outputs, terminal, verbose};
 use crate::render::answer::{Answer, Judgement};
 use crate::render::{report, wording};
 
@@ -31,6 +32,7 @@ pub(crate) struct Job<'a> {
     /// The values of k, if a range was given. Each then has output files of its own.
     range: Option<RangeInclusive<usize>>,
     cancel: Arc<AtomicBool>,
+    notes: RefCell<Vec<String>>,
     pub(crate) dataset: Dataset,
 }
 
@@ -43,6 +45,9 @@ impl<'a> Job<'a> {
         options: &'a Options,
     ) -> Result<Self> {
         let started = Instant::now();
+        if options.outputs.verbose {
+            verbose::show_log(started);
+        }
         let range = match k {
             Some(GroupCounts::Range(first, last)) => Some(first..=last),
             _ => None,
@@ -59,6 +64,7 @@ impl<'a> Job<'a> {
             started,
             range,
             cancel: interrupt::cancel_flag(),
+            notes: RefCell::default(),
             dataset,
         };
         job.note(&format!(
@@ -70,7 +76,13 @@ impl<'a> Job<'a> {
         Ok(job)
     }
 
+    /// Shows a note on the input, and keeps it for the JSON.
     pub(crate) fn note(&self, note: &str) {
+        self.show(note);
+        self.notes.borrow_mut().push(note.to_owned());
+    }
+
+    fn show(&self, note: &str) {
         if !self.options.outputs.quiet {
             terminal::tell("note", note);
         }
@@ -141,7 +153,8 @@ impl<'a> Job<'a> {
         } else {
             self.started
         };
-        let line = terminal::progress_line(self.options.outputs.quiet);
+        let outputs = &self.options.outputs;
+        let line = terminal::progress_line(outputs.quiet || outputs.verbose);
         let (shown, posed) = (line.clone(), problem.clone());
         let prefix = if self.range.is_some() {
             format!("k = {k}: ")
@@ -154,6 +167,7 @@ impl<'a> Job<'a> {
 
         let settings = Settings {
             time_limit: Some(time_limit),
+            keep_proof: outputs.certificate.is_some(),
             cancel: Some(Arc::clone(&self.cancel)),
             progress: (!line.is_hidden()).then(|| Arc::new(show) as _),
             ..self.options.search.settings()
@@ -188,9 +202,11 @@ impl<'a> Job<'a> {
         };
         line.finish_and_clear();
         let (solution, labels) = solved.map_err(classified)?;
-
+        solution.notes.iter().for_each(|note| self.show(note));
         Ok(Answer {
             dataset: &self.dataset,
+            notes: [&self.notes.borrow()[..], &solution.notes].concat(),
+            keeps_proof: settings.keep_proof,
             solution,
             labels,
             seconds: started.elapsed().as_micros() as f64 / 1e6,
@@ -199,19 +215,15 @@ impl<'a> Job<'a> {
 
     fn print(&self, answers: &[Answer]) -> Result<()> {
         if self.cancel.load(Ordering::Relaxed) && !answers.is_empty() {
-            self.note("interrupted; this is the best answer and bound so far");
+            self.show("interrupted; this is the best answer and bound so far");
         }
         let outputs = &self.options.outputs;
         match (answers, &self.range) {
             ([], _) => Ok(()),
             _ if outputs::takes_standard_output(outputs) => {
-                for Answer { solution, .. } in answers {
-                    self.note(&wording::headline(
-                        &solution.problem,
-                        solution.status,
-                        solution.value,
-                    ));
-                }
+                answers
+                    .iter()
+                    .for_each(|answer| self.show(&answer.headline()));
                 Ok(())
             }
             ([answer], None) if outputs.json => terminal::print_json(&answer.json()),
@@ -242,6 +254,13 @@ fn progress_words(problem: &Problem, progress: &Progress) -> String {
 fn classified(error: SolveError) -> anyhow::Error {
     match error {
         SolveError::Numerical(_) => NumericalFailure(error.to_string()).into(),
+        SolveError::TooLarge {
+            reason,
+            instead: Method::FirstOrder,
+        } => {
+            anyhow!("{reason}; `--method first-order` solves the same relaxation")
+        }
+        SolveError::TooLarge { reason, .. } => anyhow!("{reason}; `--method auto` takes any size"),
         _ => error.into(),
     }
 }

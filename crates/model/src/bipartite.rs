@@ -71,6 +71,12 @@ impl Bipartite {
         self.from_right.row(r)
     }
 
+    /// The vertices joined to vertex `v` of a side, which is 0 for the left and 1 for the right.
+    #[inline]
+    pub fn neighbors(&self, side: usize, v: usize) -> &[u32] {
+        [&self.from_left, &self.from_right][side].row(v)
+    }
+
     /// Every edge as `(left, right)`, ascending.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         (0..self.left()).flat_map(|l| self.left_neighbors(l).iter().map(move |&r| (l, r as usize)))

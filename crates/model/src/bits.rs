@@ -1,6 +1,6 @@
-//! Matrices of bits, packed by rows.
+//! Sets as words of bits, and matrices of such rows. Member `v` is bit `v % 64` of word `v / 64`.
 
-/// A matrix of bits. Column `j` of a row is bit `j % 64` of its word `j / 64`.
+/// A matrix of bits, with each row a set of columns.
 ///
 /// The bits past the last column are zero, and [`BitMatrix::row_mut`]'s callers must keep them so.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,20 +57,20 @@ impl BitMatrix {
     /// Whether entry (`i`, `j`) is one.
     #[inline]
     pub fn get(&self, i: usize, j: usize) -> bool {
-        self.row(i)[j / 64] >> (j % 64) & 1 == 1
+        contains(self.row(i), j)
     }
 
     /// Makes entry (`i`, `j`) one.
     #[inline]
     pub fn set(&mut self, i: usize, j: usize) {
         debug_assert!(j < self.cols);
-        self.row_mut(i)[j / 64] |= 1 << (j % 64);
+        insert(self.row_mut(i), j);
     }
 
     /// Makes entry (`i`, `j`) zero.
     #[inline]
     pub fn clear(&mut self, i: usize, j: usize) {
-        self.row_mut(i)[j / 64] &= !(1 << (j % 64));
+        remove(self.row_mut(i), j);
     }
 
     /// The transposed matrix.
@@ -103,7 +103,7 @@ impl BitMatrix {
     }
 
     /// Flips every entry.
-    pub(crate) fn invert(&mut self) {
+    pub fn invert(&mut self) {
         let spare = self.words_per_row * 64 - self.cols;
         self.words.iter_mut().for_each(|word| *word = !*word);
         for i in 0..self.rows {
@@ -143,7 +143,103 @@ pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> + Clone + '_ {
 }
 
 /// The number of ones in `words`.
-#[inline]
+#[inline(always)]
 pub fn count(words: &[u64]) -> usize {
-    words.iter().map(|word| word.count_ones() as usize).sum()
+    common(words, words)
+}
+
+/// The size of the intersection.
+#[inline(always)]
+pub fn common(a: &[u64], b: &[u64]) -> usize {
+    let mut count = 0;
+    for (a, b) in a.iter().zip(b) {
+        count += (a & b).count_ones() as usize;
+    }
+    count
+}
+
+/// The set of `members`, which are all below `limit`.
+#[inline(always)]
+pub fn set_of(limit: usize, members: impl IntoIterator<Item = usize>) -> Vec<u64> {
+    let mut set = vec![0; limit.div_ceil(64)];
+    for v in members {
+        insert(&mut set, v);
+    }
+    set
+}
+
+/// Adds `v`.
+#[inline(always)]
+pub fn insert(set: &mut [u64], v: usize) {
+    set[v / 64] |= 1 << (v % 64);
+}
+
+/// Takes `v` out.
+#[inline(always)]
+pub fn remove(set: &mut [u64], v: usize) {
+    set[v / 64] &= !(1 << (v % 64));
+}
+
+/// Whether `v` is a member.
+#[inline(always)]
+pub fn contains(set: &[u64], v: usize) -> bool {
+    set[v / 64] >> (v % 64) & 1 == 1
+}
+
+/// Keeps the members that `other` has too.
+#[inline(always)]
+pub fn intersect(set: &mut [u64], other: &[u64]) {
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= other;
+    }
+}
+
+/// Takes the members of `other` out.
+#[inline(always)]
+pub fn subtract(set: &mut [u64], other: &[u64]) {
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= !other;
+    }
+}
+
+/// Whether there is no member.
+#[inline(always)]
+pub fn is_empty(set: &[u64]) -> bool {
+    set.iter().fold(0, |any, word| any | word) == 0
+}
+
+/// The greatest member.
+#[inline(always)]
+pub fn last(set: &[u64]) -> Option<usize> {
+    let word = set.iter().rposition(|&word| word != 0)?;
+    Some(word * 64 + set[word].ilog2() as usize)
+}
+
+/// The intersection of two sets of a fixed width, which can stay in registers.
+#[inline(always)]
+pub fn both<const W: usize>(mut a: [u64; W], b: &[u64; W]) -> [u64; W] {
+    intersect(&mut a, b);
+    a
+}
+
+/// The members of `a` that `b` does not have, at a fixed width.
+#[inline(always)]
+pub fn without<const W: usize>(mut a: [u64; W], b: &[u64; W]) -> [u64; W] {
+    subtract(&mut a, b);
+    a
+}
+
+/// `set` at a fixed width that is at least its own.
+#[inline(always)]
+pub fn widened<const W: usize>(set: &[u64]) -> [u64; W] {
+    let mut wide = [0; W];
+    wide[..set.len()].copy_from_slice(set);
+    wide
+}
+
+/// Runs `kernel` with the processor's bit counts and widest vectors. Only code inlined into the
+/// closure gains, so the closure and all that it calls are marked `#[inline(always)]`.
+#[inline(always)]
+pub fn accelerated<R>(kernel: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(kernel)
 }

@@ -1,6 +1,7 @@
 //! Simple undirected graphs.
 
 use rayon::iter::Either;
+use rustc_hash::FxHashMap;
 
 use crate::bits::{self, BitMatrix};
 use crate::lists::Lists;
@@ -104,6 +105,18 @@ impl Graph {
         }
     }
 
+    /// The number of neighbours of `v` in a set of bits.
+    #[inline]
+    pub fn degree_within(&self, v: usize, set: &[u64]) -> usize {
+        match self.as_bits() {
+            Some(adjacency) => bits::common(adjacency.row(v), set),
+            None => self
+                .neighbors(v)
+                .filter(|&u| bits::contains(set, u))
+                .count(),
+        }
+    }
+
     /// The neighbours of `v`, ascending.
     #[inline]
     pub fn neighbors(&self, v: usize) -> impl Iterator<Item = usize> + Clone + '_ {
@@ -111,6 +124,12 @@ impl Graph {
             Storage::Dense(bits) => Either::Left(bits::ones(bits.row(v))),
             Storage::Sparse(lists) => Either::Right(lists.row(v).iter().map(|&u| u as usize)),
         }
+    }
+
+    /// The neighbours of `v` that are below it, ascending.
+    #[inline]
+    pub fn earlier_neighbors(&self, v: usize) -> impl Iterator<Item = usize> + '_ {
+        self.neighbors(v).take_while(move |&u| u < v)
     }
 
     /// Every edge once, as `(u, v)` with `u < v`, ascending.
@@ -137,6 +156,39 @@ impl Graph {
             picked
         };
         pick_rows(&pick_rows(bits).transpose())
+    }
+
+    /// The subgraph on distinct `vertices`, in which `vertices[i]` is renamed i.
+    pub fn subgraph(&self, vertices: &[u32]) -> Self {
+        if self.as_bits().is_some() {
+            let vertices = Vec::from_iter(vertices.iter().map(|&v| v as usize));
+            return Self::from_bits(self.induced(&vertices));
+        }
+        let named = || (0..).zip(vertices).map(|(name, &v)| (v as usize, name));
+        let build = |name_of: &dyn Fn(usize) -> Option<u32>| {
+            let mut builder = GraphBuilder::new(vertices.len());
+            for (v, name) in named() {
+                let others = self.earlier_neighbors(v).filter_map(name_of);
+                others.for_each(|other| builder.add([name, other]));
+            }
+            builder.build()
+        };
+        // For a few vertices of a large graph, a table of all its vertices would be the main cost.
+        if 1024 * vertices.len() < self.order() {
+            let names = FxHashMap::from_iter(named());
+            return build(&|v| names.get(&v).copied());
+        }
+        let mut names = vec![u32::MAX; self.order()];
+        named().for_each(|(v, name)| names[v] = name);
+        build(&|v| Some(names[v]).filter(|&name| name != u32::MAX))
+    }
+
+    /// About how many bytes the graph takes.
+    pub fn bytes(&self) -> usize {
+        match &self.storage {
+            Storage::Dense(bits) => 8 * bits.rows() * bits.words_per_row(),
+            Storage::Sparse(_) => 8 * (self.order() + self.edge_count),
+        }
     }
 
     /// The graph of the missing edges. It takes `order`² bits.
@@ -171,17 +223,9 @@ impl Graph {
                 |(i, &v): (usize, &usize)| vertices[..i].iter().all(|&u| self.has_edge(u, v));
             return vertices.iter().enumerate().all(joined);
         };
-        let mut members = BitMatrix::new(1, self.order());
-        vertices.iter().for_each(|&v| members.set(0, v));
+        let members = bits::set_of(self.order(), vertices.iter().copied());
         // A repeated vertex leaves too few others for any count to come out right.
-        vertices.iter().all(|&v| {
-            let shared = bits
-                .row(v)
-                .iter()
-                .zip(members.row(0))
-                .map(|(a, b)| (a & b).count_ones() as usize);
-            shared.sum::<usize>() + 1 == vertices.len()
-        })
+        (vertices.iter()).all(|&v| bits::common(bits.row(v), &members) + 1 == vertices.len())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::answer::{AnswerError, count_members};
 use crate::{Bipartite, Clustering, Graph, Input, Problem, ProblemError, Value};
 
 /// The most vertices of a graph whose complement is formed; that takes 200 MB.
@@ -27,11 +28,6 @@ pub enum Instance<'a> {
     /// Find the best groups of weighted items.
     Clustering(Clustering<'a>),
 }
-
-/// Why some groups are not an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct AnswerError(pub(crate) &'static str);
 
 impl<'a> Instance<'a> {
     /// Poses `problem` on `input`.
@@ -76,6 +72,16 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// Turns an upper bound on the score, which is a count or a clustering's Σ S(C, C)/w(C), into a
+    /// bound on the objective.
+    pub fn bound_from_score(&self, score: f64) -> f64 {
+        match self {
+            Self::Clustering(clustering) => clustering.bound_from_score(score),
+            _ if score > 0.0 => score,
+            _ => 0.0,
+        }
+    }
+
     /// The objective of `groups`, if they are an answer. For a graph, no groups at all stand for
     /// "none found" and are worth 0.
     pub fn value(&self, groups: &[Vec<usize>]) -> Result<Value, AnswerError> {
@@ -108,25 +114,4 @@ impl<'a> Instance<'a> {
             }
         }
     }
-}
-
-/// The number of items in `groups`, if these are `k` disjoint, non-empty subsets of `0..items`.
-pub(crate) fn count_members(
-    groups: &[Vec<usize>],
-    k: usize,
-    items: usize,
-) -> Result<usize, AnswerError> {
-    if groups.len() != k || groups.iter().any(Vec::is_empty) {
-        return Err(AnswerError("the number of non-empty groups is wrong"));
-    }
-    let mut taken = vec![false; items];
-    for &item in groups.iter().flatten() {
-        let slot = taken
-            .get_mut(item)
-            .ok_or(AnswerError("an item does not exist"))?;
-        if std::mem::replace(slot, true) {
-            return Err(AnswerError("an item is listed twice"));
-        }
-    }
-    Ok(groups.iter().map(Vec::len).sum())
 }

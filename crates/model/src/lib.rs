@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod answer;
 mod bipartite;
 pub mod bits;
 mod clustering;
@@ -7,6 +8,7 @@ mod data;
 mod digest;
 mod graph;
 mod instance;
+mod interval;
 pub mod limits;
 mod lists;
 mod names;
@@ -18,12 +20,14 @@ mod read;
 mod reading;
 pub mod write;
 
+pub use answer::{AnswerError, labels, left_out};
 pub use bipartite::Bipartite;
 pub use bits::BitMatrix;
 pub use clustering::{Clustering, Distances, affordable_stride};
 pub use data::{Data, Groups, Image, Input};
 pub use graph::Graph;
-pub use instance::{AnswerError, Instance};
+pub use instance::Instance;
+pub use interval::Interval;
 pub use names::Names;
 pub use ndarray;
 pub use objective::{Status, Value};

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
+use crate::interval::Interval;
+use crate::problem::Problem;
 
 /// An answer's objective.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,12 +23,29 @@ impl Value {
         }
     }
 
+    /// The exact objective.
+    pub fn enclosure(self) -> Interval {
+        let error = Interval::of(self.error);
+        Interval::of(self.estimate) + error.hull(-error)
+    }
+
     /// |bound − value| / |value|: 0 when they are equal, and `None` when only the value is 0.
     pub fn gap(self, bound: f64) -> Option<f64> {
         if bound == self.estimate {
             return Some(0.0);
         }
         Some((bound - self.estimate).abs() / self.estimate.abs()).filter(|gap| gap.is_finite())
+    }
+}
+
+impl From<Interval> for Value {
+    fn from(exact: Interval) -> Self {
+        // Fifteen digits give 1 and 6.672 as people expect them, and not a neighbouring double.
+        let short = format!("{:.14e}", exact.estimate()).parse().ok();
+        let within = |x: &f64| (exact.low()..=exact.high()).contains(x);
+        let estimate = short.filter(within).unwrap_or(exact.estimate());
+        let error = (exact - Interval::of(estimate)).abs().high();
+        Self { estimate, error }
     }
 }
 
@@ -53,7 +71,9 @@ impl Status {
             }
             bound == value.estimate
         } else {
-            (bound - value.estimate).abs() + value.error <= tolerance * value.estimate.abs()
+            let value = value.enclosure();
+            let allowed = (Interval::of(tolerance) * value.abs()).positive_part();
+            (Interval::of(bound) - value).abs().high() <= allowed.low()
         };
         if closed { Self::Optimal } else { Self::Bounded }
     }

@@ -1,6 +1,10 @@
 //! What is asked of the data.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
+
+use crate::answer::labels;
 
 /// What makes one clustering better than another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +80,41 @@ impl Problem {
     /// Whether values count vertices or edges.
     pub fn counts(&self) -> bool {
         !matches!(self, Self::Cluster { .. } | Self::Segment { .. })
+    }
+
+    fn superpixels(&self) -> Option<&Superpixels> {
+        match self {
+            Self::Segment { superpixels, .. } => superpixels.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// An answer's `groups` as the input's own rows, vertices or pixels, and not superpixels.
+    pub fn members<'a>(&self, groups: &'a [Vec<usize>]) -> Cow<'a, [Vec<usize>]> {
+        let Some(superpixels) = self.superpixels() else {
+            return Cow::Borrowed(groups);
+        };
+        let group_of = labels(groups, superpixels.count());
+        let mut pixels = vec![Vec::new(); groups.len()];
+        for (pixel, superpixel) in superpixels.labels().enumerate() {
+            if let Some(group) = group_of[superpixel] {
+                pixels[group].push(pixel);
+            }
+        }
+        Cow::Owned(pixels)
+    }
+
+    /// How a bound on this problem is about less than the input, if it is, in a sentence.
+    pub fn scope(&self) -> Option<String> {
+        let superpixels = self.superpixels()?;
+        let sample = match superpixels.stride {
+            1 => String::new(),
+            stride => format!(", scored on one row and one column of pixels in {stride}"),
+        };
+        Some(format!(
+            "the bound holds among segmentations that keep the {} superpixels whole{sample}",
+            superpixels.count()
+        ))
     }
 }
 

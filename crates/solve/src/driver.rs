@@ -1,59 +1,42 @@
-//! The way through, which all four problems take.
+//! Poses a problem, and hands it to the schedule or the method that the settings choose.
 
 use planted_linalg::BlasThreads;
 use planted_model::{Input, Instance, Problem};
+use planted_relax::{constraint_count, lower, relaxation};
+use planted_sdp::Program;
 
-use crate::run::{Clock, Run};
-use crate::{Method, Settings, Solution, SolveError, alone, cluster, graphs};
+use crate::clock::Clock;
+use crate::error::SolveError;
+use crate::incumbent::Incumbent;
+use crate::run::Run;
+use crate::settings::{Method, Settings};
+use crate::solution::Solution;
+use crate::view::FormView;
+use crate::{cluster, graph, methods};
 
-/// One problem's part in each stage. A stage costs more than the one before, and is entered only
-/// while a gap and time are left.
-pub(crate) trait Way {
-    /// Offers a good answer, cheaply. It always runs, so it must offer one even when time is up.
-    fn guess(&mut self, run: &mut Run);
-    /// Tries to prove that answer optimal.
-    fn certify(&mut self, run: &mut Run);
-    /// Solves a relaxation, for bounds and new answers.
-    fn relax(&mut self, run: &mut Run);
-    /// Divides the problem until the gap is closed.
-    fn branch(&mut self, run: &mut Run);
-}
-
-pub(crate) fn drive<W: Way>(mut way: W, run: &mut Run) {
-    run.enter("guessing");
-    way.guess(run);
-    let names = ["certifying", "relaxing", "branching"];
-    let stages: [fn(&mut W, &mut Run); 3] = [W::certify, W::relax, W::branch];
-    for (name, stage) in names.into_iter().zip(stages) {
-        if run.is_open() && !run.settings.guess_only {
-            run.enter(name);
-            stage(&mut way, run);
-        }
-    }
-}
+/// The most constraints of an exported program.
+const MAX_EXPORTED_CONSTRAINTS: usize = 2_500_000;
 
 /// Solves any problem. At a limit it returns the best answer and bound so far.
 pub fn solve(input: Input, problem: &Problem, settings: &Settings) -> Result<Solution, SolveError> {
-    with_run(input, problem, settings, follow_method)
+    with_incumbent(input, problem, settings, follow_method)
 }
 
-pub(crate) fn follow_method(run: &mut Run) -> Result<(), SolveError> {
-    match (run.settings.method, run.instance) {
-        (Method::Auto, Instance::Clustering(clustering)) => {
-            drive(cluster::Clusters::new(clustering), run)
-        }
-        (Method::Auto, _) => graphs::solve(run),
-        (method, _) => alone::run(method, run)?,
+pub(crate) fn follow_method(best: &mut Incumbent) -> Result<(), SolveError> {
+    match (best.run.settings.method, best.run.instance) {
+        (Method::Auto, Instance::Clustering(clustering)) => cluster::solve(clustering, best),
+        (Method::Auto, _) => graph::solve(best),
+        (method, _) => methods::run(method, best)?,
     }
     Ok(())
 }
 
-/// Checks the settings, poses the problem, and lets `work` improve a run on the chosen threads.
-pub(crate) fn with_run(
+/// Checks the settings, poses the problem, and lets `work` improve on it on the chosen threads.
+pub(crate) fn with_incumbent(
     input: Input,
     problem: &Problem,
     settings: &Settings,
-    work: impl FnOnce(&mut Run) -> Result<(), SolveError> + Send,
+    work: impl FnOnce(&mut Incumbent) -> Result<(), SolveError> + Send,
 ) -> Result<Solution, SolveError> {
     let clock = Clock::start(settings);
     if !(0.0..1.0).contains(&settings.gap) {
@@ -66,9 +49,14 @@ pub(crate) fn with_run(
         let _threads = BlasThreads::limit(rayon::current_num_threads());
         let problem = cluster::with_defaults(input, problem)?;
         let instance = Instance::new(input, &problem)?;
-        let mut run = Run::new(&instance, &problem, clock)?;
-        work(&mut run)?;
-        run.finish()
+        let run = Run::new(&instance, &problem, settings, clock);
+        match &instance {
+            Instance::Clustering(clustering) => cluster::prepare(clustering)?,
+            _ => graph::prepare(&instance)?,
+        }
+        let mut best = Incumbent::new(&run)?;
+        work(&mut best)?;
+        best.finish()
     };
     let Some(threads) = settings.threads else {
         return on_pool();
@@ -78,4 +66,19 @@ pub(crate) fn with_run(
         .build();
     pool.map_err(|error| SolveError::Settings(format!("cannot start {threads} threads: {error}")))?
         .install(on_pool)
+}
+
+/// The semidefinite relaxation of a problem as a general program, to write as an SDPA file.
+///
+/// Its optimum bounds the vertices of cliques, the square root of a biclique's edges, the mean
+/// weight, minus the sum of squares, or k minus the normalized cut.
+pub fn export(input: Input, problem: &Problem) -> Result<Program, SolveError> {
+    let problem = cluster::with_defaults(input, problem)?;
+    let whole = FormView::whole(&Instance::new(input, &problem)?)?;
+    match constraint_count(&whole.form) {
+        ..=MAX_EXPORTED_CONSTRAINTS => Ok(lower(&relaxation(&whole.form))),
+        count => Err(SolveError::Settings(format!(
+            "the relaxation has {count} constraints, and at most {MAX_EXPORTED_CONSTRAINTS} are exported"
+        ))),
+    }
 }

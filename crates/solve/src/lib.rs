@@ -1,30 +1,34 @@
 #![doc = include_str!("../README.md")]
 
-mod alone;
-mod baselines;
-mod biclique;
-mod bitset;
-mod clique;
+mod audit;
+mod bound;
+mod clean_up;
+mod clock;
 mod cluster;
-mod disjoint;
 mod driver;
-mod graphs;
+mod error;
+mod graph;
+mod incumbent;
+mod methods;
+mod proof;
 mod run;
 mod settings;
 mod solution;
-mod stages;
+mod tuning;
+mod view;
 
-pub use alone::export;
-pub use cluster::{Audit, audit, clean_up};
-pub use driver::solve;
-pub use planted_certify::{Certificate, Rejection, Verdict, verify};
+pub use audit::{Audit, audit};
+pub use clean_up::clean_up;
+pub use driver::{export, solve};
+pub use error::SolveError;
+pub use planted_certify::{Certificate, Rejection, Verdict, verify, verify_within};
 pub use planted_model as model;
 pub use planted_model::{
     Bipartite, Graph, Groups, Image, Input, Objective, PixelKernel, Problem, Status,
 };
 pub use planted_sdp::Program;
 pub use settings::{Method, Progress, ProgressCallback, Settings};
-pub use solution::{Solution, SolveError};
+pub use solution::{Solution, StoppedBy};
 
 /// A maximum clique.
 pub fn clique(graph: &Graph, settings: &Settings) -> Result<Solution, SolveError> {

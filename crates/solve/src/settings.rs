@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use planted_certify::check::DEFAULT_GAP;
+
 /// How to solve. Every method but [`Method::Auto`] runs alone, from a cold start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -63,6 +65,9 @@ pub struct Settings {
     pub size: Option<usize>,
     /// Makes [`Method::Auto`] stop after its first guess, with little or no proof.
     pub guess_only: bool,
+    /// Whether a search tree is written down for the certificate, as it is by default. A long one
+    /// goes to a temporary file. Without it the bound is the same, but the certificate may be weaker.
+    pub keep_proof: bool,
     /// Set it from any thread to stop with the best answer and bound.
     pub cancel: Option<Arc<AtomicBool>>,
     /// Told of progress.
@@ -73,12 +78,13 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             time_limit: Some(Duration::from_secs(60)),
-            gap: 1e-4,
+            gap: DEFAULT_GAP,
             seed: 0,
             threads: None,
             method: Method::Auto,
             size: None,
             guess_only: false,
+            keep_proof: true,
             cancel: None,
             progress: None,
         }

@@ -1,7 +1,9 @@
 //! What a run returns.
 
-use planted_certify::{Certificate, Rejection, Statement, Step};
-use planted_model::{AnswerError, Groups, Input, Problem, ProblemError, Reading, Status};
+use std::borrow::Cow;
+
+use planted_certify::{Certificate, Proof, Statement};
+use planted_model::{Groups, Input, Problem, Reading, Status};
 
 /// An answer, and what is proved about it.
 #[derive(Clone, Debug)]
@@ -13,7 +15,7 @@ pub struct Solution {
     /// No answer is better than this.
     pub bound: f64,
     /// The bound that the certificate proves. It is weaker than `bound` only where a search tree
-    /// was too large to keep.
+    /// was not kept: the settings said so, or the disk failed and a note says so.
     pub certified_bound: f64,
     /// |bound − value| / |value|, or `None` when only the value is 0.
     pub gap: Option<f64>,
@@ -29,8 +31,14 @@ pub struct Solution {
     pub method: &'static str,
     /// The problem that was solved, with its defaults filled in.
     pub problem: Problem,
+    /// Why the run ended.
+    pub stopped_by: StoppedBy,
+    /// For k-means on points, the mean of each group, in the input's units.
+    pub centres: Option<Vec<Vec<f64>>>,
+    /// What the user should know about the run, such as a stage that did not fit in memory.
+    pub notes: Vec<String>,
     pub(crate) tolerance: f64,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) proof: Proof,
 }
 
 impl Solution {
@@ -47,37 +55,51 @@ impl Solution {
             statement,
             self.groups.clone(),
             self.certified_bound,
-            self.steps.clone(),
+            self.proof.clone(),
         )
     }
-}
 
-/// Why a run has no answer. Reaching a limit is no error.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// The problem does not fit the data.
-    #[error(transparent)]
-    Problem(#[from] ProblemError),
-    /// The groups given for an audit are not an answer.
-    #[error("the labels are not a clustering: {0}")]
-    Labels(#[from] AnswerError),
-    /// A setting is out of range, or the method cannot take this problem.
-    #[error("{0}")]
-    Settings(String),
-    /// The computation broke down. Unlike the others, this is not the input's fault.
-    #[error("numerical failure: {0}")]
-    Numerical(String),
-}
+    /// The groups as the input's own rows, vertices or pixels.
+    pub fn members(&self) -> Cow<'_, [Vec<usize>]> {
+        self.problem.members(&self.groups)
+    }
 
-impl From<Rejection> for SolveError {
-    fn from(rejection: Rejection) -> Self {
-        Self::Numerical(rejection.to_string())
+    /// The group of each of the input's `count` rows, vertices or pixels. Not for a biclique, whose
+    /// sides are numbered apart.
+    pub fn labels(&self, count: usize) -> Vec<Option<usize>> {
+        planted_model::labels(&self.members(), count)
+    }
+
+    /// How the bound is about less than the input, if it is, in a sentence.
+    pub fn scope(&self) -> Option<String> {
+        self.problem.scope()
     }
 }
 
-impl From<planted_linalg::LinalgError> for SolveError {
-    fn from(error: planted_linalg::LinalgError) -> Self {
-        Self::Numerical(error.to_string())
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoppedBy {
+    /// The answer is proved optimal, or the problem infeasible.
+    Proof,
+    /// The time was up, or too short for the next stage.
+    TimeLimit,
+    /// The cancel flag was set.
+    Interrupt,
+    /// The stages that were left did not fit in memory.
+    Memory,
+    /// The method had nothing left to try.
+    Method,
+}
+
+impl StoppedBy {
+    /// Its name in snake case, as front ends show it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proof => "proof",
+            Self::TimeLimit => "time_limit",
+            Self::Interrupt => "interrupt",
+            Self::Memory => "memory",
+            Self::Method => "method",
+        }
     }
 }

@@ -6,7 +6,7 @@
 use ndarray::Array2;
 use planted_model::bits;
 
-use crate::check::{Form, Scores, Support};
+use planted_check::{Form, Scores, Support};
 
 /// The choice of μ and λ for a candidate, and the row sums that they ask of η.
 pub(super) struct Complementary {

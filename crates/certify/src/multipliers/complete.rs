@@ -3,8 +3,8 @@
 use ndarray::Array2;
 use planted_linalg::{SymmetricEigen, deflate};
 
-use super::{add_rounding_margin, root_masses, scaled_matrix};
-use crate::check::{Form, Packed, Spectral};
+use super::entries::{add_rounding_margin, root_masses, scaled_matrix};
+use planted_check::{Form, Packed, Spectral};
 
 /// Turns any η, λ and cuts of the right signs into multipliers that pass the test, at the cost of
 /// one partial eigendecomposition: μ is the k-th eigenvalue of M, and B carries what the larger

@@ -5,8 +5,9 @@ use planted_linalg::{SymmetricEigen, mirror_lower, syrk};
 use planted_model::bits;
 
 use super::complementary::Complementary;
-use super::{add_rounding_margin, pack_eta, root_masses, scaled_matrix, shorten, transport};
-use crate::check::{Eta, Form, Packed, Scores, Spectral, Support};
+use super::entries::{add_rounding_margin, pack_eta, root_masses, scaled_matrix, shorten};
+use super::transport;
+use planted_check::{Eta, Form, Packed, Scores, Spectral, Support};
 
 /// A count is proved by any bound below the next integer.
 const ALMOST_ONE: f64 = 0.999;
@@ -29,6 +30,7 @@ pub struct Search<'a> {
     allowance: f64,
     shifts: Array2<f64>,
     dense: Option<Dense>,
+    stop: Box<dyn Fn() -> bool + Send + Sync + 'a>,
 }
 
 /// The matrices of the search, all scaled; the closed form needs none of them.
@@ -75,6 +77,16 @@ impl<'a> Search<'a> {
     ///
     /// Returns `None` if the signs alone show that they do not solve the relaxation.
     pub fn new(form: &'a Form, groups: &[Vec<usize>], tolerance: f64) -> Option<Self> {
+        Self::until(form, groups, tolerance, || false)
+    }
+
+    /// [`Self::new`], for a search that gives up, here or in a step, as soon as `stop` says so.
+    pub fn until(
+        form: &'a Form,
+        groups: &[Vec<usize>],
+        tolerance: f64,
+        stop: impl Fn() -> bool + Send + Sync + 'a,
+    ) -> Option<Self> {
         if groups.is_empty() || groups.iter().any(Vec::is_empty) {
             return None;
         }
@@ -103,6 +115,7 @@ impl<'a> Search<'a> {
             allowance,
             shifts,
             dense: None,
+            stop: Box::new(stop),
         };
         transport::fit(
             form,
@@ -110,8 +123,14 @@ impl<'a> Search<'a> {
             |_, _| 0.0,
             search.fit_tolerance(),
             &mut search.shifts,
+            &search.stop,
         );
-        Some(search)
+        (!(search.stop)()).then_some(search)
+    }
+
+    /// Whether a step has been taken, so that the search holds its matrices.
+    pub fn has_begun(&self) -> bool {
+        self.dense.is_some()
     }
 
     /// Forgoes what a count allows: a proposal that passes then shows that the relaxation itself is
@@ -256,6 +275,7 @@ impl<'a> Search<'a> {
             base,
             self.fit_tolerance(),
             &mut shifts,
+            &self.stop,
         );
         self.shift_state(&shifts, dense);
     }
@@ -343,13 +363,8 @@ impl<'a> Search<'a> {
 /// The η on forbidden pairs that makes M average 0 among the `outliers`: −(1 + γ) with
 /// γ = p/(1 − p) for their observed density p (§4.4.2).
 fn centring_entry(form: &Form, outliers: &[usize]) -> f64 {
-    let mut mask = vec![0_u64; form.forbidden().words_per_row()];
-    outliers.iter().for_each(|&i| mask[i / 64] |= 1 << (i % 64));
-    let among = |&i: &usize| {
-        let row = form.forbidden().row(i).iter().zip(&mask);
-        row.map(|(word, mask)| bits::count(&[word & mask]))
-            .sum::<usize>()
-    };
+    let mask = bits::set_of(form.order(), outliers.iter().copied());
+    let among = |&i: &usize| bits::common(form.forbidden().row(i), &mask);
     let pairs = match *form.scores() {
         Scores::Ones => outliers.len() * (outliers.len() - 1),
         Scores::Across { left } => {

@@ -7,9 +7,11 @@
 use ndarray::{Array2, ArrayView1};
 
 use super::complementary::Complementary;
-use crate::check::{Form, Support};
+use planted_check::{Form, Support};
 
 const MAX_SWEEPS: usize = 200;
+/// From this many entries on, a sweep takes far longer than asking whether to stop.
+const LARGE_BLOCK: usize = 10_000;
 
 /// An entry before its shifts, and the range that it must end in.
 #[derive(Clone, Copy)]
@@ -34,16 +36,20 @@ pub(super) fn range(forbidden: bool, support: Support) -> (f64, f64) {
 }
 
 /// Updates `shifts`, which has an entry for each item and block, until every block's sums hold to
-/// the relative `tolerance`.
+/// the relative `tolerance`, or `stop` says so.
 pub(super) fn fit(
     form: &Form,
     fixed: &Complementary,
     base: impl Fn(usize, usize) -> f64,
     tolerance: f64,
     shifts: &mut Array2<f64>,
+    stop: impl Fn() -> bool,
 ) {
     let w = form.masses();
     for (q, rows) in fixed.blocks.iter().enumerate() {
+        if stop() {
+            return;
+        }
         for (s, columns) in fixed.blocks[..q].iter().enumerate() {
             let block = Array2::from_shape_fn((rows.len(), columns.len()), |(r, c)| {
                 let (low, high) = range(form.forbidden().get(rows[r], columns[c]), fixed.support);
@@ -67,7 +73,7 @@ pub(super) fn fit(
             let scale = down.sums.iter().fold(0.0, |most, sum| sum.abs().max(most));
             for _ in 0..MAX_SWEEPS {
                 let miss = down.fit(block.rows(), &across) + across.fit(block.columns(), &down);
-                if miss <= tolerance * scale {
+                if miss <= tolerance * scale || (block.len() > LARGE_BLOCK && stop()) {
                     break;
                 }
             }

@@ -38,6 +38,9 @@ pub(crate) struct Outputs {
     /// Show no progress and no notes
     #[arg(long, short)]
     pub(crate) quiet: bool,
+    /// Show each thing that the run tries, on standard error
+    #[arg(long, short, conflicts_with = "quiet")]
+    pub(crate) verbose: bool,
 }
 
 #[derive(Args)]

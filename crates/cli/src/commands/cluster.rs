@@ -11,7 +11,7 @@ use crate::args::options::{ObjectiveName, Options};
 use crate::args::values::{self, GroupCounts};
 use crate::io::files;
 use crate::job::{Job, Task};
-use crate::render::answer::left_out;
+use planted_model::left_out;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -1,21 +1,20 @@
 //! `verify`.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
-use planted_certify::{Certificate, Statement, Verdict};
-use planted_model::{Dataset, Kind, Problem, ReadError, ReadErrorKind, Reading, Status};
+use planted_certify::check::{self, Claim, format};
+use planted_certify::{Rejection, Statement, Verdict};
+use planted_model::{Dataset, Kind, Problem, ReadError, ReadErrorKind, Reading, Status, left_out};
 use serde_json::json;
 
 use crate::args::values;
 use crate::failure::Rejected;
 use crate::io::{files, input, terminal};
 use crate::render::answer::number;
-use crate::render::wording;
-
-const MAX_CERTIFICATE_BYTES: u64 = 2 << 30;
+use crate::render::{groups, wording};
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -28,6 +27,9 @@ pub(crate) struct Verify {
     input: PathBuf,
     /// The file that --certificate wrote
     certificate: PathBuf,
+    /// The relative gap up to which a real objective counts as optimal, whatever the solve used
+    #[arg(long, value_name = "G", default_value = "1e-4", allow_negative_numbers = true, value_parser = values::gap)]
+    gap: f64,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -47,7 +49,7 @@ impl Verify {
             .build()?;
         let _threads = planted_linalg::BlasThreads::limit(pool.current_num_threads());
         match pool.install(|| self.check()) {
-            Ok((statement, dataset, verdict)) => self.print(&statement, &dataset, verdict),
+            Ok((claim, dataset, verdict)) => self.print(claim, &dataset, verdict),
             Err(error) => {
                 if let (Some(Rejected(reason)), true) = (error.downcast_ref(), self.json) {
                     terminal::print_json(&json!({"valid": false, "reason": reason}))?;
@@ -57,32 +59,35 @@ impl Verify {
         }
     }
 
-    fn check(&self) -> Result<(Statement, Dataset, Verdict)> {
+    fn check(&self) -> Result<(Claim, Dataset, Verdict)> {
         let line = terminal::progress_line(self.quiet);
-        line.set_message("verifying");
-        let rejected = |rejection: planted_certify::Rejection| Rejected(rejection.to_string());
-        let certificate =
-            Certificate::from_slice(&read_json(&self.certificate)?).map_err(rejected)?;
-        let dataset = self.read_input(&certificate.statement).map_err(|error| {
-            match error.downcast_ref() {
-                Some(ReadError {
-                    kind: ReadErrorKind::Malformed | ReadErrorKind::Ambiguous,
-                    ..
-                }) => Rejected(format!(
-                    "the input cannot be read as its statement says: {error}"
-                ))
-                .into(),
-                _ => error,
+        line.set_message("reading");
+        let rejected = |rejection: Rejection| Rejected(rejection.to_string());
+        let file = planted_model::content(files::open(&self.certificate)?)
+            .with_context(|| format!("cannot read {}", files::input_name(&self.certificate)))?;
+        let (claim, steps) = format::open(BufReader::new(file)).map_err(rejected)?;
+        let dataset =
+            self.read_input(&claim.statement)
+                .map_err(|error| match error.downcast_ref() {
+                    Some(ReadError {
+                        kind: ReadErrorKind::Malformed | ReadErrorKind::Ambiguous,
+                        ..
+                    }) => Rejected(format!(
+                        "the input cannot be read as its statement says: {error}"
+                    ))
+                    .into(),
+                    _ => error,
+                })?;
+        let total = steps.left();
+        let counted = steps.zip(1_u64..).map(|(step, number)| {
+            if (number - 1) % (1 + total / 1000) == 0 {
+                line.set_message(format!("verifying step {number} of {total}"));
             }
-        })?;
+            step
+        });
         let verdict =
-            planted_certify::verify(dataset.data.view(), &certificate).map_err(rejected)?;
-        // What is shown is how the input was in fact read, whatever the file claims was dropped.
-        let statement = Statement {
-            reading: Some(dataset.reading.clone()),
-            ..certificate.statement
-        };
-        Ok((statement, dataset, verdict))
+            check::verify(dataset.data.view(), &claim, counted, self.gap).map_err(rejected)?;
+        Ok((claim, dataset, verdict))
     }
 
     fn read_input(&self, statement: &Statement) -> Result<Dataset> {
@@ -114,8 +119,18 @@ impl Verify {
         }
     }
 
-    fn print(&self, statement: &Statement, dataset: &Dataset, verdict: Verdict) -> Result<()> {
+    fn print(&self, claim: Claim, dataset: &Dataset, verdict: Verdict) -> Result<()> {
+        // What is shown is how the input was in fact read, whatever the file claims was dropped.
+        let statement = Statement {
+            reading: Some(dataset.reading.clone()),
+            ..claim.statement
+        };
         let problem = &statement.problem;
+        let members = problem.members(&claim.groups);
+        let unassigned = match problem.counts() {
+            true => Vec::new(),
+            false => left_out(&members, dataset.names.count()),
+        };
         if self.json {
             let mut result = json!({
                 "valid": true,
@@ -123,16 +138,19 @@ impl Verify {
                 "value": number(problem, verdict.value),
                 "bound": number(problem, verdict.bound),
                 "gap": verdict.gap,
+                "groups": groups::all_named(dataset, &members),
+                "unassigned": groups::named(&unassigned, &dataset.names),
+                "notes": dataset.notes,
                 "statement": statement,
             });
-            if let Some(scope) = wording::scope(problem) {
+            if let Some(scope) = problem.scope() {
                 result["scope"] = scope.into();
             }
             return terminal::print_json(&result);
         }
         let mut lines = vec![
             "valid certificate".to_owned(),
-            wording::headline(problem, verdict.status, verdict.value),
+            wording::headline(problem, verdict.status, verdict.value, verdict.gap),
         ];
         if verdict.status != Status::Infeasible {
             lines.push(format!(
@@ -141,40 +159,24 @@ impl Verify {
             ));
         }
         lines.extend(wording::parameters(problem).map(|parameters| format!("with: {parameters}")));
-        lines.extend(wording::scope(problem).map(|scope| format!("scope: {scope}")));
-        lines.push(terminal::printable(&format!(
+        lines.extend(problem.scope().map(|scope| format!("scope: {scope}")));
+        let input = format!(
             "input: {}{}",
             input::describe(dataset),
             input::selections(dataset)
-        )));
+        );
+        let notes = dataset.notes.iter().map(|note| format!("note: {note}"));
+        lines.extend(
+            [input]
+                .into_iter()
+                .chain(notes)
+                .map(|line| terminal::printable(&line)),
+        );
+        lines.extend(groups::lines(dataset, &members));
+        lines.extend(
+            (!unassigned.is_empty())
+                .then(|| groups::line(dataset, "unassigned", &unassigned, &dataset.names)),
+        );
         terminal::print(lines.join("\n"))
     }
-}
-
-/// The certificate's bytes or, if they do not start as JSON does, just enough to say so.
-fn read_json(path: &Path) -> Result<Vec<u8>> {
-    let name = files::input_name(path);
-    let too_large = || {
-        format!(
-            "{name} is past the limit of {} GiB for a certificate",
-            MAX_CERTIFICATE_BYTES >> 30
-        )
-    };
-    ensure!(
-        path.metadata().map_or(0, |file| file.len()) <= MAX_CERTIFICATE_BYTES,
-        too_large()
-    );
-    let (file, mut bytes) = (files::open(path)?, Vec::new());
-    let read = || {
-        let mut content = planted_model::content(file)?.take(MAX_CERTIFICATE_BYTES);
-        content.by_ref().take(4096).read_to_end(&mut bytes)?;
-        if bytes.trim_ascii_start().starts_with(b"{") {
-            content.read_to_end(&mut bytes)
-        } else {
-            Ok(0)
-        }
-    };
-    read().with_context(|| format!("cannot read {name}"))?;
-    ensure!((bytes.len() as u64) < MAX_CERTIFICATE_BYTES, too_large());
-    Ok(bytes)
 }

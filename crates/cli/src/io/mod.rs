@@ -11,3 +11,4 @@ pub(crate) mod outputs;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod start_up;
 pub(crate) mod terminal;
+pub(crate) mod verbose;

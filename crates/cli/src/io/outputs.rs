@@ -9,7 +9,7 @@ use planted_model::Kind;
 use crate::args::options::Outputs;
 use crate::io::{files, terminal};
 use crate::render::answer::Answer;
-use crate::render::{group_file, plot, wording};
+use crate::render::{group_file, plot};
 
 fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
     [
@@ -96,7 +96,7 @@ pub(crate) fn write(
     });
     let output = output.map(|path| files::write(&path, |out| group_file::write(answer, out)));
     let picture = picture.map(|path| {
-        let title = wording::headline(&solution.problem, solution.status, solution.value);
+        let title = answer.headline();
         let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
         files::write(&path, |out| out.write_all(svg.as_bytes()))
     });

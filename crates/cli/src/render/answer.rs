@@ -1,12 +1,11 @@
 //! A solution in the input's own terms, and as JSON.
 
-use std::borrow::Cow;
-
-use planted_model::{Data, Dataset, Groups, Names, Objective, Problem, Reading, Status};
+use planted_model::{Data, Dataset, Objective, Problem, Reading, Status, left_out};
 use planted_solve::Solution;
 use serde::Serialize;
 use serde_json::Number;
 
+use crate::render::groups::{self, Named, named};
 use crate::render::wording;
 
 /// The verdict on a user's labels.
@@ -22,9 +21,11 @@ pub(crate) struct Answer<'a> {
     pub(crate) solution: Solution,
     pub(crate) labels: Option<Judgement>,
     pub(crate) seconds: f64,
+    /// Those on the input, and then the solution's own.
+    pub(crate) notes: Vec<String>,
+    /// Whether a certificate was asked for.
+    pub(crate) keeps_proof: bool,
 }
-
-type Named<'a> = Vec<Cow<'a, str>>;
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -37,7 +38,11 @@ struct Json<'a> {
     groups: Vec<Named<'a>>,
     unassigned: Named<'a>,
     method: &'a str,
+    stopped_by: &'static str,
     seconds: f64,
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    centres: Option<&'a [Vec<f64>]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scope: Option<String>,
     #[serde(flatten)]
@@ -67,25 +72,24 @@ struct LabelsJson<'a> {
     moved: Named<'a>,
 }
 
-impl<'a> Answer<'a> {
-    /// The groups as rows, vertices or pixels, where the solution's may be superpixels.
-    pub(crate) fn groups(&self) -> Cow<'_, Groups> {
-        let groups = &self.solution.groups;
-        let Problem::Segment {
-            superpixels: Some(superpixels),
-            ..
-        } = &self.solution.problem
-        else {
-            return Cow::Borrowed(groups);
-        };
-        let group_of = membership(groups, superpixels.count());
-        let mut pixels = vec![Vec::new(); groups.len()];
-        for (pixel, superpixel) in superpixels.labels().enumerate() {
-            if let Some(group) = group_of[superpixel] {
-                pixels[group].push(pixel);
-            }
+impl Answer<'_> {
+    pub(crate) fn headline(&self) -> String {
+        let solution = &self.solution;
+        wording::headline(
+            &solution.problem,
+            solution.status,
+            solution.value,
+            solution.gap,
+        )
+    }
+
+    /// What a certificate of this run proves, or would have proved if one had been asked for.
+    pub(crate) fn certified_bound(&self) -> f64 {
+        if self.keeps_proof {
+            self.solution.certified_bound
+        } else {
+            self.solution.bound
         }
-        Cow::Owned(pixels)
     }
 
     /// The rows or pixels that a clustering leaves out.
@@ -93,7 +97,7 @@ impl<'a> Answer<'a> {
         if self.solution.unassigned.is_empty() {
             Vec::new()
         } else {
-            left_out(&self.groups(), self.dataset.names.count())
+            left_out(&self.solution.members(), self.dataset.names.count())
         }
     }
 
@@ -106,21 +110,10 @@ impl<'a> Answer<'a> {
         }
     }
 
-    /// The names that the members of this group go by: a biclique's right side has its own.
-    pub(crate) fn names_of(&self, group: usize) -> &'a Names {
-        match (&self.dataset.data, &self.dataset.column_names) {
-            (Data::Bipartite(_), Some(right)) if group == 1 => right,
-            _ => &self.dataset.names,
-        }
-    }
-
     pub(crate) fn json(&self) -> impl Serialize {
         let Self {
             solution, dataset, ..
         } = self;
-        let named = |items: &[usize], names: &'a Names| {
-            items.iter().map(|&item| names.get(item)).collect::<Named>()
-        };
         let (problem, parameters) = match solution.problem {
             Problem::Clique { .. } => ("clique", Parameters::default()),
             Problem::Biclique { .. } => ("biclique", Parameters::default()),
@@ -164,18 +157,16 @@ impl<'a> Answer<'a> {
             status: solution.status,
             value: number(&solution.problem, solution.value),
             bound: number(&solution.problem, solution.bound),
-            certified_bound: number(&solution.problem, solution.certified_bound),
+            certified_bound: number(&solution.problem, self.certified_bound()),
             gap: solution.gap,
-            groups: self
-                .groups()
-                .iter()
-                .enumerate()
-                .map(|(index, group)| named(group, self.names_of(index)))
-                .collect(),
+            groups: groups::all_named(dataset, &solution.members()),
             unassigned: named(&self.unassigned(), &dataset.names),
             method: solution.method,
+            stopped_by: solution.stopped_by.name(),
             seconds: self.seconds,
-            scope: wording::scope(&solution.problem),
+            notes: &self.notes,
+            centres: solution.centres.as_deref(),
+            scope: solution.scope(),
             parameters,
             ambiguous: named(self.ambiguous(), &dataset.names),
             labels,
@@ -191,21 +182,4 @@ pub(crate) fn number(problem: &Problem, value: f64) -> Option<Number> {
     } else {
         Number::from_f64(value)
     }
-}
-
-/// The group of each of `total` items.
-pub(crate) fn membership(groups: &[Vec<usize>], total: usize) -> Vec<Option<usize>> {
-    let mut group_of = vec![None; total];
-    for (index, group) in groups.iter().enumerate() {
-        group.iter().for_each(|&item| group_of[item] = Some(index));
-    }
-    group_of
-}
-
-/// Those of `total` items that are in no group.
-pub(crate) fn left_out(groups: &[Vec<usize>], total: usize) -> Vec<usize> {
-    let group_of = membership(groups, total);
-    (0..total)
-        .filter(|&item| group_of[item].is_none())
-        .collect()
 }

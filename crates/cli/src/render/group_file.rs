@@ -4,16 +4,16 @@ use std::io::{self, Write};
 
 use planted_model::{Data, Image, Input, write};
 
-use crate::render::answer::{Answer, membership};
-use crate::render::{palette, wording};
+use crate::render::answer::Answer;
+use crate::render::{groups, palette, wording};
 
 /// Writes what `--output` asks for.
 pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
-    let (groups, names) = (answer.groups(), &answer.dataset.names);
+    let (groups, names) = (answer.solution.members(), &answer.dataset.names);
     let numbered = |group: usize| (group + 1).to_string();
     match &answer.dataset.data {
         Data::Image(image) => {
-            let colours = membership(&groups, names.count())
+            let colours = planted_model::labels(&groups, names.count())
                 .into_iter()
                 .flat_map(|group| group.map_or(palette::UNASSIGNED, palette::colour));
             write::data(
@@ -40,12 +40,19 @@ pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
                 .enumerate()
                 .flat_map(|(group, items)| items.iter().map(move |&item| (group, item)));
             write::labels(
-                members.map(|(group, item)| (answer.names_of(group).get(item), label(group))),
+                members.map(|(group, item)| {
+                    (
+                        groups::names_of(answer.dataset, group).get(item),
+                        label(group),
+                    )
+                }),
                 out,
             )
         }
         _ => {
-            let rows = membership(&groups, names.count()).into_iter().enumerate();
+            let rows = planted_model::labels(&groups, names.count())
+                .into_iter()
+                .enumerate();
             write::labels(
                 rows.map(|(item, group)| {
                     (names.get(item), group.map(numbered).unwrap_or_default())

@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 pub(crate) mod group_file;
+pub(crate) mod groups;
 pub(crate) mod palette;
 pub(crate) mod plot;
 pub(crate) mod report;

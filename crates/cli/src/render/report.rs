@@ -1,21 +1,18 @@
 //! Answers in a few plain lines, for a person.
 
-use planted_model::{Data, Names, Status};
+use planted_model::Status;
+use planted_solve::StoppedBy;
 
-use crate::io::terminal::{counted, printable};
 use crate::render::answer::{Answer, Judgement};
+use crate::render::groups::{self, list};
 use crate::render::wording;
-
-/// Past these, a list is cut short: `--output` and `--json` have it all.
-const MOST_NAMES: usize = 60;
-const MOST_GROUPS: usize = 30;
 
 pub(crate) fn one(answer: &Answer) -> String {
     let Answer {
         solution, dataset, ..
     } = answer;
     let problem = &solution.problem;
-    let mut lines = vec![wording::headline(problem, solution.status, solution.value)];
+    let mut lines = vec![answer.headline()];
     if solution.status != Status::Infeasible {
         let claim = wording::claim(problem, solution.bound, solution.gap);
         lines.push(format!(
@@ -23,48 +20,41 @@ pub(crate) fn one(answer: &Answer) -> String {
             solution.method, answer.seconds
         ));
     }
-    if solution.certified_bound != solution.bound {
-        let certified = wording::bound(problem, solution.certified_bound);
+    lines.extend(obstacle(solution.stopped_by).map(|why| format!("stopped: {why}")));
+    if answer.certified_bound() != solution.bound {
+        let certified = wording::bound(problem, answer.certified_bound());
         lines.push(format!(
-            "certificate: the search tree is too large to keep, so it proves only {certified}"
+            "certificate: the search tree was lost, so it proves only {certified}"
         ));
     }
     lines.extend(wording::parameters(problem).map(|parameters| format!("with: {parameters}")));
-    lines.extend(wording::scope(problem).map(|scope| format!("scope: {scope}")));
+    lines.extend(solution.scope().map(|scope| format!("scope: {scope}")));
     lines.extend(
         answer
             .labels
             .iter()
             .flat_map(|labels| judgement(labels, answer)),
     );
-
-    let groups = answer.groups();
-    let members = |title: &str, items: &[usize], names| match dataset.data {
-        Data::Image(_) => format!("{title}: {}", counted(items.len(), "pixel", "pixels")),
-        _ => format!("{title} ({}): {}", items.len(), list(items, names)),
-    };
-    for (index, group) in groups.iter().enumerate().take(MOST_GROUPS) {
-        let title = match dataset.data {
-            Data::Bipartite(_) => wording::SIDES[index].to_owned(),
-            Data::Graph(_) if groups.len() == 1 => "vertices".to_owned(),
-            Data::Image(_) => format!("segment {}", index + 1),
-            _ => format!("group {}", index + 1),
-        };
-        lines.push(members(&title, group, answer.names_of(index)));
-    }
-    if groups.len() > MOST_GROUPS {
-        lines.push(format!(
-            "and {} more groups (--output lists all)",
-            groups.len() - MOST_GROUPS
-        ));
-    }
+    lines.extend(groups::lines(dataset, &solution.members()));
     for (title, items) in [
         ("unassigned", &answer.unassigned()[..]),
         ("ambiguous", answer.ambiguous()),
     ] {
-        lines.extend((!items.is_empty()).then(|| members(title, items, &dataset.names)));
+        lines.extend(
+            (!items.is_empty()).then(|| groups::line(dataset, title, items, &dataset.names)),
+        );
     }
     lines.join("\n")
+}
+
+fn obstacle(stopped_by: StoppedBy) -> Option<&'static str> {
+    match stopped_by {
+        StoppedBy::Proof => None,
+        StoppedBy::TimeLimit => Some("by the time limit; a longer --time-limit may narrow the gap"),
+        StoppedBy::Interrupt => Some("by an interrupt"),
+        StoppedBy::Memory => Some("for lack of memory"),
+        StoppedBy::Method => Some("the method has nothing left to try"),
+    }
 }
 
 fn judgement(labels: &Judgement, answer: &Answer) -> [String; 2] {
@@ -85,22 +75,6 @@ fn judgement(labels: &Judgement, answer: &Answer) -> [String; 2] {
     [format!("your labels: {given}, {verdict}"), moves]
 }
 
-fn list(items: &[usize], names: &Names) -> String {
-    let shown = items.iter().take(MOST_NAMES).map(|&item| {
-        let name = printable(&names.get(item));
-        if name.contains(',') {
-            format!("\"{name}\"")
-        } else {
-            name
-        }
-    });
-    let list = shown.collect::<Vec<_>>().join(", ");
-    match items.len().saturating_sub(MOST_NAMES) {
-        0 => list,
-        others => format!("{list} and {others} more"),
-    }
-}
-
 /// A table with a row for each k.
 pub(crate) fn range(first_k: usize, answers: &[Answer]) -> String {
     let row = |[k, value, bound, gap, status]: [&str; 5]| {
@@ -117,14 +91,10 @@ pub(crate) fn range(first_k: usize, answers: &[Answer]) -> String {
             &value,
             &bound,
             &wording::gap(solution.gap),
-            &solution.status.to_string(),
+            &wording::status(solution.status, solution.gap),
         ]));
     }
-    let first = answers.first().map(|answer| &answer.solution.problem);
-    lines.extend(
-        first
-            .and_then(wording::scope)
-            .map(|scope| format!("scope: {scope}")),
-    );
+    let scope = answers.first().and_then(|answer| answer.solution.scope());
+    lines.extend(scope.map(|scope| format!("scope: {scope}")));
     lines.join("\n")
 }

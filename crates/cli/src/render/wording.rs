@@ -1,5 +1,6 @@
 //! Problems, values and bounds in words. A printed bound is rounded outward, so it is still true.
 
+use planted_certify::check::DEFAULT_GAP;
 use planted_model::{Objective, Problem, Status};
 
 use crate::io::terminal::counted;
@@ -103,8 +104,18 @@ pub(crate) fn answer(problem: &Problem, worth: f64) -> String {
     }
 }
 
+/// The status. An answer that is optimal only by a looser gap than the usual one says how nearly.
+pub(crate) fn status(status: Status, left: Option<f64>) -> String {
+    match (status, left) {
+        (Status::Optimal, Some(left)) if left > DEFAULT_GAP => {
+            format!("{status} to within {}", gap(Some(left)))
+        }
+        _ => status.to_string(),
+    }
+}
+
 /// The first line of a result: the status and the answer.
-pub(crate) fn headline(problem: &Problem, status: Status, worth: f64) -> String {
+pub(crate) fn headline(problem: &Problem, status: Status, worth: f64, left: Option<f64>) -> String {
     let none = match *problem {
         Problem::Biclique {
             min_left,
@@ -120,7 +131,7 @@ pub(crate) fn headline(problem: &Problem, status: Status, worth: f64) -> String 
     match status {
         Status::Infeasible => format!("{status}: the graph has no {none}"),
         _ if problem.counts() && worth == 0.0 => format!("{status}: found no {none} so far"),
-        _ => format!("{status}: {}", answer(problem, worth)),
+        _ => format!("{}: {}", self::status(status, left), answer(problem, worth)),
     }
 }
 
@@ -168,25 +179,6 @@ pub(crate) fn parameters(problem: &Problem) -> Option<String> {
         )),
         _ => None,
     }
-}
-
-/// How the claim is narrower than the input, if it is.
-pub(crate) fn scope(problem: &Problem) -> Option<String> {
-    let Problem::Segment {
-        superpixels: Some(superpixels),
-        ..
-    } = problem
-    else {
-        return None;
-    };
-    let sample = match superpixels.stride {
-        1 => String::new(),
-        stride => format!(", scored on one row and one column of pixels in {stride}"),
-    };
-    Some(format!(
-        "the bound holds among segmentations that keep the {} superpixels whole{sample}",
-        superpixels.count()
-    ))
 }
 
 #[cfg(test)]

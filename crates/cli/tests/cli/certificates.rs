@@ -1,13 +1,21 @@
 //! `verify`, on sound certificates and on changed ones.
 
-use planted_certify::{Certificate, verify};
-use planted_model::read_path;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use planted_certify::Certificate;
 use serde_json::{Value, json};
 
-use crate::{FRIENDS, Folder, random_graph, random_points};
+use crate::{FRIENDS, Folder, random_points};
+
+impl Folder {
+    pub(crate) fn certificate(&self, name: &str) -> Certificate {
+        Certificate::from_slice(&std::fs::read(self.path(name)).unwrap()).unwrap()
+    }
+}
+
+pub(crate) fn file_of(certificate: &Certificate) -> Vec<u8> {
+    let mut file = Vec::new();
+    certificate.to_writer(&mut file).unwrap();
+    file
+}
 
 #[test]
 fn the_statement_says_how_to_read_the_input() {
@@ -29,9 +37,9 @@ fn the_statement_says_how_to_read_the_input() {
 
     // The library writes no reading where its data came from no file.
     folder.text("cluster court.csv --similarity -k 2 -c proof.json");
-    let mut certificate: Value = serde_json::from_str(&folder.read("proof.json")).unwrap();
-    certificate["statement"]["reading"] = Value::Null;
-    folder.write("proof.json", certificate.to_string());
+    let mut certificate = folder.certificate("proof.json");
+    certificate.statement.reading = None;
+    folder.write("proof.json", file_of(&certificate));
     assert_eq!(
         folder.json("verify court.csv proof.json")["status"],
         "optimal"
@@ -42,24 +50,30 @@ fn the_statement_says_how_to_read_the_input() {
 fn a_rejection_has_exit_status_1() {
     let folder = Folder::new();
     folder.text("clique friends.csv -c proof.json");
-    let proof = folder.read("proof.json");
+    let sound = folder.certificate("proof.json");
+    let proof = file_of(&sound);
     folder.write("more.csv", format!("{FRIENDS}Al,Hy\n"));
     folder.fails("verify more.csv proof.json", 1, "other data");
     for (changed, cause) in [
         (
-            proof.replace("\"bound\":4.0", "\"bound\":3.0"),
+            file_of(&Certificate {
+                bound: 3.0,
+                ..sound
+            }),
             "proves only 4",
         ),
         (
-            proof.replace("\"version\":1", "\"version\":99"),
+            [br#"{"version":99"#, &proof[br#"{"version":2"#.len()..]].concat(),
             "version 99",
         ),
         (
             proof[..proof.len() / 2].to_owned(),
             "not a readable certificate",
         ),
+        (proof[..proof.len() - 1].to_owned(), "cut short"),
+        ([&proof[..], b"\n"].concat(), "after its last step"),
         (
-            format!("{{\"steps\":{}", "[".repeat(1_000_000)),
+            format!("{{\"steps\":{}", "[".repeat(1_000_000)).into(),
             "not a readable certificate",
         ),
     ] {
@@ -89,130 +103,68 @@ fn multipliers_whose_sum_overflows_prove_nothing() {
     }
 }
 
-/// Changes one place in `json`, reached by a random walk from its root.
-fn mutate(json: &mut Value, random: &mut ChaCha8Rng) {
-    let extremes = [
-        json!(0),
-        json!(1),
-        json!(-1),
-        json!(0.5),
-        json!(4_294_967_295u32),
-        json!(u64::MAX),
-        json!(1e308),
-        json!(-1e308),
-        json!(1e-320),
-    ];
-    let steps = [
-        json!("trivial"),
-        json!("colouring"),
-        json!({"branch": 0}),
-        json!({"link": [0, 1]}),
-        json!({"reduce": 1}),
-        json!({"split": [0, 1]}),
-    ];
-    match json {
-        Value::Object(fields) => {
-            let chosen = random.random_range(0..fields.len());
-            mutate(fields.values_mut().nth(chosen).unwrap(), random);
-        }
-        Value::Array(items) if !items.is_empty() => {
-            let [one, other] = [(); 2].map(|()| random.random_range(0..items.len()));
-            match random.random_range(0..8) {
-                0 => drop(items.remove(one)),
-                1 => items.insert(one, items[other].clone()),
-                2 => items.swap(one, other),
-                3 => items.insert(one, steps.choose(random).unwrap().clone()),
-                _ => mutate(&mut items[one], random),
-            }
-        }
-        Value::String(text) if !text.is_empty() => {
-            let place = random.random_range(0..text.len());
-            text.replace_range(place..=place, ["A", "/", "f", "8"].choose(random).unwrap());
-        }
-        Value::Number(number) if random.random() => {
-            *json = match number.as_i64() {
-                Some(whole) => json!(whole + random.random_range(-2..=2)),
-                None => json!(number.as_f64().unwrap() * random.random_range(0.5..1.5)),
-            };
-        }
-        _ => *json = extremes.choose(random).unwrap().clone(),
-    }
+#[test]
+fn the_reader_and_not_the_certificate_says_what_is_optimal() {
+    let folder = Folder::with_fixtures("forged");
+    assert_eq!(folder.json("verify p.csv gap.json")["status"], "bounded");
+    assert!(
+        folder
+            .text("verify p.csv gap.json --gap 0.99")
+            .contains("optimal to within 96.1%: ")
+    );
+
+    folder.write("cloud.csv", random_points(60));
+    let first_line = folder.text("cluster cloud.csv -k 4 --gap 20% -c proof.json");
+    assert!(first_line.starts_with("optimal to within "), "{first_line}");
+    assert_eq!(
+        folder.json("verify cloud.csv proof.json")["status"],
+        "bounded"
+    );
 }
 
-/// Seeded mutation of the checker's input. `PLANTED_FUZZ_ROUNDS` lengthens the run.
 #[test]
-fn no_changed_certificate_proves_a_false_bound() {
-    let rounds = std::env::var("PLANTED_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
+fn scores_that_underflow_prove_no_optimum() {
+    let folder = Folder::with_fixtures("forged");
+    assert_eq!(
+        folder.json("verify u.csv underflow_ncut.json")["status"],
+        "bounded"
+    );
+    let answer = folder.json("cluster u.csv -k 2 --objective normalized-cut --sigma 1");
+    assert_eq!(
+        (&answer["status"], &answer["stopped_by"]),
+        (&json!("bounded"), &json!("method"))
+    );
+}
+
+#[test]
+fn verify_names_the_answer_and_what_narrows_the_claim() {
+    let folder = Folder::with_fixtures("forged");
+    let text = folder.text("verify triangle.csv header_no.json");
+    assert!(
+        text.contains("first row") && text.contains("vertices (2): a, source"),
+        "{text}"
+    );
+    assert_eq!(
+        folder.json("verify triangle.csv header_no.json")["groups"],
+        json!([["a", "source"]])
+    );
+}
+
+#[test]
+fn a_tree_that_cannot_be_written_is_said_to_be_lost() {
     let folder = Folder::new();
-    folder.write("graph.txt", random_graph(24, 0.6));
-    folder.write("cloud.csv", random_points(16));
-    image::GrayImage::from_fn(4, 3, |x, y| image::Luma([(60 * x + 9 * y) as u8]))
-        .save(folder.path("ramp.png"))
-        .unwrap();
-    let mut random = ChaCha8Rng::seed_from_u64(4);
-    for arguments in [
-        "clique graph.txt",
-        "clique graph.txt --method first-order",
-        "biclique graph.txt --min-left 3",
-        "biclique graph.txt --method first-order",
-        "disjoint-cliques graph.txt -k 3",
-        "cluster court.csv --similarity -k 3",
-        "cluster cloud.csv -k 5",
-        "cluster cloud.csv -k 3 --objective normalized-cut",
-        "segment ramp.png -k 2",
-    ] {
-        let best = folder.json(&format!("{arguments} --time-limit 2 -c proof.json"))["value"]
-            .as_f64()
-            .unwrap();
-        let sound: Value = serde_json::from_str(&folder.read("proof.json")).unwrap();
-        let statement = serde_json::from_value::<Certificate>(sound.clone())
-            .unwrap()
-            .statement;
-        let input = folder.path(arguments.split(' ').nth(1).unwrap());
-        let data = read_path(input, statement.reading.as_ref().unwrap())
-            .unwrap()
-            .data;
-        let (sign, mut accepted) = (
-            if statement.problem.maximises() {
-                1.0
-            } else {
-                -1.0
-            },
-            0,
-        );
-        for _ in 0..rounds {
-            let mut changed = sound.clone();
-            for _ in 0..random.random_range(1..4) {
-                let part = [
-                    "/steps",
-                    "/steps",
-                    "/steps",
-                    "/groups",
-                    "/statement/problem",
-                ]
-                .choose(&mut random)
-                .unwrap();
-                mutate(changed.pointer_mut(part).unwrap(), &mut random);
-            }
-            // With no claim to fall short of, whatever the steps prove comes back.
-            changed["bound"] = json!(sign * f64::MAX);
-            let Ok(certificate) = Certificate::from_slice(changed.to_string().as_bytes()) else {
-                continue;
-            };
-            if let (Ok(verdict), true) = (
-                verify(data.view(), &certificate),
-                certificate.statement.problem == statement.problem,
-            ) {
-                assert!(
-                    sign * (verdict.bound - best) >= -1e-12 * best,
-                    "{arguments}: {changed}"
-                );
-                accepted += 1;
-            }
-        }
-        assert!(
-            0 < accepted && accepted < rounds,
-            "{arguments}: {accepted} accepted"
-        );
-    }
+    folder.text("generate biclique -N 150 -n 1 --output graph.txt");
+    let mut solve = folder.command("biclique graph.txt -c proof.json --json");
+    let output = solve.env("TMPDIR", folder.path("absent")).output().unwrap();
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(answer["status"], "optimal");
+    assert!(
+        answer["notes"].to_string().contains("could not be written"),
+        "{answer}"
+    );
+    let verdict = folder.json("verify graph.txt proof.json");
+    assert_eq!(
+        (&verdict["status"], &verdict["bound"]),
+        (&json!("bounded"), &answer["certified_bound"])
+    );
 }

@@ -4,6 +4,7 @@ mod answers;
 mod certificates;
 #[cfg(unix)]
 mod faults;
+mod fuzz;
 mod generate;
 #[cfg(unix)]
 mod manual;

@@ -1,9 +1,12 @@
 //! Squared distances, from coordinates or from a matrix.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use std::iter::zip;
 
-use super::{MAX_ENTRY, Table, check_entries, check_matrix, check_range};
-use crate::{Input, ProblemError, Value};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rayon::prelude::*;
+
+use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_range};
+use crate::{Input, Interval, ProblemError};
 
 /// The distances between items, evaluated on demand.
 #[derive(Debug)]
@@ -12,7 +15,8 @@ pub struct Distances<'a> {
     table: Table<'a>,
     /// What each coordinate is multiplied by; `None` for a matrix of distances.
     scales: Option<Vec<f64>>,
-    error: f64,
+    /// The scales are rounded. The square of each exact one is its own times a number in here.
+    correction: Interval,
 }
 
 impl<'a> Distances<'a> {
@@ -36,7 +40,7 @@ impl<'a> Distances<'a> {
                 Ok(Self {
                     table: matrix.into(),
                     scales: None,
-                    error: f64::EPSILON,
+                    correction: Interval::ONE,
                 })
             }
             _ => Err(ProblemError::Mismatch(
@@ -48,33 +52,38 @@ impl<'a> Distances<'a> {
     fn of_points(points: ArrayView2<'a, f64>, standardize: bool) -> Result<Self, ProblemError> {
         check_range(points)?;
         let (n, dimension) = points.dim();
-        let mut scales = vec![1.0; dimension];
-        let mut error = (dimension + 6) as f64 * f64::EPSILON;
-        let mut widest = 0.0;
-        for (scale, column) in scales.iter_mut().zip(points.columns()).filter(|_| n > 0) {
-            // Differences from one point, so that a large offset costs no digits.
-            let shifted = &column - column[0];
-            let spread = shifted.fold(0.0, |most, x| x.abs().max(most));
-            widest = spread.max(widest);
-            if standardize && spread > 0.0 {
-                check_spread(spread)?;
-                let mean = shifted.sum() / n as f64;
-                *scale = (n as f64 / shifted.mapv(|x| (x - mean) * (x - mean)).sum()).sqrt();
+        let mut spreads = vec![0.0_f64; dimension];
+        for point in points.rows() {
+            for (spread, (x, first)) in zip(&mut spreads, zip(point, points.row(0))) {
+                *spread = spread.max((x - first).abs());
             }
         }
-        check_spread(widest)?;
-        if standardize {
-            error += centring_error(n);
-        }
-        let table = match points.is_standard_layout() {
-            true => points.into(),
-            false => points.as_standard_layout().into_owned().into(),
+        check_spread(
+            spreads
+                .iter()
+                .fold(0.0, |widest, spread| spread.max(widest)),
+        )?;
+        let mut this = Self {
+            table: match points.is_standard_layout() {
+                true => points.into(),
+                false => points.as_standard_layout().into_owned().into(),
+            },
+            scales: None,
+            correction: Interval::ONE,
         };
-        Ok(Self {
-            table,
-            scales: Some(scales),
-            error,
-        })
+        let mut scales = vec![1.0; dimension];
+        if standardize && n > 0 {
+            let scatters = this.scatters(&Vec::from_iter(0..n));
+            for column in (0..dimension).filter(|&column| spreads[column] > 0.0) {
+                check_spread(spreads[column])?;
+                let precision = Interval::count(n) / scatters[column];
+                scales[column] = precision.estimate().sqrt();
+                let correction = precision / Interval::of(scales[column]).square();
+                this.correction = this.correction.hull(correction);
+            }
+        }
+        this.scales = Some(scales);
+        Ok(this)
     }
 
     /// The number of items.
@@ -82,29 +91,24 @@ impl<'a> Distances<'a> {
         self.table.nrows()
     }
 
-    pub(super) fn has_coordinates(&self) -> bool {
-        self.scales.is_some()
+    /// The number of coordinates, unless the distances come from a matrix.
+    pub fn dimension(&self) -> Option<usize> {
+        self.scales.as_ref().map(Vec::len)
     }
 
-    /// A bound on the relative error of [`Self::squared`], underflow aside.
-    pub(super) fn error(&self) -> f64 {
-        self.error
+    #[inline(always)]
+    fn point(&self, i: usize) -> &[f64] {
+        let all = self.table.as_slice().expect("coordinates are contiguous");
+        &all[i * self.table.ncols()..][..self.table.ncols()]
     }
 
     /// The squared distance of two items.
-    #[inline]
-    pub fn squared(&self, i: usize, j: usize) -> f64 {
+    #[inline(always)]
+    pub fn squared(&self, i: usize, j: usize) -> Interval {
         let Some(scales) = &self.scales else {
-            return self.table[[i, j]] * self.table[[i, j]];
+            return Interval::of(self.table[[i, j]]).square();
         };
-        let all = self.table.as_slice().expect("coordinates are contiguous");
-        let point = |i: usize| &all[i * scales.len()..][..scales.len()];
-        let differences = point(i)
-            .iter()
-            .zip(point(j))
-            .zip(scales)
-            .map(|((x, y), scale)| (x - y) * scale);
-        differences.map(|d| d * d).sum()
+        Interval::squared_distance(self.point(i), self.point(j), scales) * self.correction
     }
 
     /// The scaled coordinates of `members` about their mean; no columns for a distance matrix.
@@ -123,35 +127,49 @@ impl<'a> Distances<'a> {
         points
     }
 
-    pub(super) fn sum_of_squares(&self, groups: &[Vec<usize>]) -> Value {
+    /// The sum of the squared distances of points to the means of their non-empty `groups`.
+    pub(super) fn sum_of_squares(&self, groups: &[Vec<usize>]) -> Interval {
         let of_group = |group: &Vec<usize>| {
-            self.centred(group)
-                .map_axis(Axis(1), |x| x.fold(0.0, |sum, x| sum + x * x))
-                .sum()
+            let columns = zip(self.scatters(group), self.scales.iter().flatten());
+            let scaled = columns
+                .map(|(scatter, &scale)| scatter * Interval::of(scale) * Interval::of(scale));
+            scaled.sum()
         };
-        let estimate: f64 = groups.iter().map(of_group).sum();
-        // Squares may underflow, but only groups of equal points are worth exactly 0.
-        let equal = |group: &Vec<usize>| {
-            group
-                .iter()
-                .all(|&i| self.table.row(i) == self.table.row(group[0]))
-        };
-        let underflow = if groups.iter().all(equal) {
-            0.0
-        } else {
-            super::UNDERFLOW
-        };
-        Value {
-            estimate,
-            error: (self.error + centring_error(self.items())) * estimate + underflow,
-        }
+        let per_task = 20_000 * groups.len() / (1 + self.table.len());
+        let tasks = groups.par_iter().with_min_len(per_task);
+        let sums: Vec<Interval> = tasks.map(of_group).collect();
+        (sums.into_iter().sum::<Interval>() * self.correction).positive_part()
     }
-}
 
-/// The relative error of a sum of n squares about a mean, by two passes after a shift to one of
-/// the points. The shift costs at most 8√n roundings and the sum n; the mean's error enters squared.
-fn centring_error(n: usize) -> f64 {
-    4.0 * (n + 4) as f64 * f64::EPSILON
+    /// For each column, Σ(x − mean)² over the m `members`, unscaled.
+    ///
+    /// That is Σ(x − c)² − (Σ(x − c))²/m for any c. A c near the mean keeps the two from cancelling.
+    fn scatters(&self, members: &[usize]) -> Vec<Interval> {
+        let (centre, m) = (self.mean(members), members.len());
+        let mut sums = vec![[Interval::ZERO; 2]; centre.len()];
+        for &i in members {
+            for ([offsets, squares], (&x, &c)) in zip(&mut sums, zip(self.point(i), &centre)) {
+                let offset = Interval::of(x) - Interval::of(c);
+                *offsets += offset;
+                *squares += offset.square();
+            }
+        }
+        let scatter =
+            |[offsets, squares]: [Interval; 2]| squares - offsets.square() / Interval::count(m);
+        sums.into_iter().map(scatter).collect()
+    }
+
+    /// The mean of one or more points, rounded, in the input's own units.
+    pub fn mean(&self, members: &[usize]) -> Vec<f64> {
+        let (first, m) = (self.point(members[0]), members.len() as f64);
+        // Differences from one point, so that a large offset costs no digits.
+        let mut mean = vec![0.0; first.len()];
+        for &i in members {
+            zip(&mut mean, zip(self.point(i), first)).for_each(|(sum, (x, x0))| *sum += x - x0);
+        }
+        zip(&mut mean, first).for_each(|(sum, x0)| *sum = x0 + *sum / m);
+        mean
+    }
 }
 
 fn check_spread(spread: f64) -> Result<(), ProblemError> {

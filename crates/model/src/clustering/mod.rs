@@ -6,36 +6,28 @@
 //! | mean weight | the similarity | 1, or a superpixel's pixels | Σ |
 //! | normalized cut | the similarity | its row sums | k − Σ |
 //!
-//! Scores and masses are computed in floating point, and come with bounds on their errors.
+//! Scores, masses and values are [`Interval`]s, so the checker can rely on them.
 
 mod distances;
+mod entries;
 mod pixels;
+mod scores;
 
-use ndarray::{ArrayBase, ArrayView2, CowRepr, Ix2};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 pub use distances::Distances;
 pub use pixels::affordable_stride;
 
-use crate::instance::count_members;
-use crate::{AnswerError, Input, Objective, Problem, ProblemError, Value};
+use crate::answer::{AnswerError, count_members};
+use crate::bits::accelerated;
+use crate::{Input, Interval, Objective, Problem, ProblemError, Value};
+use entries::MAX_PAIRED_ITEMS;
+use scores::Scores;
 
-/// The most items of a clustering that needs every pair's score, which is all but k-means on points.
-const MAX_PAIRED_ITEMS: usize = 10_000;
-/// Entries up to this size can be squared and summed without overflow.
-const MAX_ENTRY: f64 = 1e100;
-/// An absolute error that covers any underflow in forming one score.
-const UNDERFLOW: f64 = 1e-290;
-
-/// `CowArray` with its element type spelled out, which keeps it covariant in the lifetime.
-type Table<'a> = ArrayBase<CowRepr<'a, f64>, Ix2, f64>;
-
-#[derive(Debug)]
-enum Scores<'a> {
-    HalfSquares(Distances<'a>),
-    Gaussian(Distances<'a>, f64),
-    /// The entries, and their relative error.
-    Matrix(Table<'a>, f64),
-}
+/// About how many pairs are worth a task of their own.
+const PAIRS_PER_TASK: usize = 20_000;
 
 /// A clustering problem posed on data, with its scores evaluated on demand.
 #[derive(Debug)]
@@ -43,13 +35,17 @@ pub struct Clustering<'a> {
     k: usize,
     objective: Objective,
     scores: Scores<'a>,
-    masses: Vec<f64>,
-    mass_error: f64,
+    /// The same scores, once they are stored.
+    stored: OnceLock<Scores<'static>>,
+    /// The masses, unless all are 1.
+    masses: OnceLock<Vec<Interval>>,
 }
 
 impl<'a> Clustering<'a> {
     pub(crate) fn new(input: Input<'a>, problem: &Problem) -> Result<Self, ProblemError> {
-        let (k, objective, scores, masses) = match (input, problem) {
+        let refuse = |reason| Err(ProblemError::Mismatch(reason));
+        let mut masses = OnceLock::new();
+        let (k, objective, scores) = match (input, problem) {
             (
                 _,
                 &Problem::Cluster {
@@ -58,21 +54,11 @@ impl<'a> Clustering<'a> {
                     standardize,
                     sigma,
                 },
-            ) => {
-                let (scores, items) = Scores::new(input, objective, standardize, sigma)?;
-                (k, objective, scores, vec![1.0; items])
-            }
-            (
-                _,
-                Problem::Segment {
-                    objective: Objective::KMeans,
-                    ..
-                },
-            ) => {
-                return Err(ProblemError::Mismatch(
-                    "a picture is segmented by mean weight or normalized cut",
-                ));
-            }
+            ) => (
+                k,
+                objective,
+                Scores::new(input, objective, standardize, sigma)?,
+            ),
             (
                 Input::Image(image),
                 Problem::Segment {
@@ -82,76 +68,37 @@ impl<'a> Clustering<'a> {
                     superpixels,
                 },
             ) => {
+                if *objective == Objective::KMeans {
+                    return refuse("a picture is segmented by mean weight or normalized cut");
+                }
                 let sums = pixels::block_sums(image, kernel, superpixels.as_ref())?;
-                (
-                    *k,
-                    *objective,
-                    Scores::Matrix(sums.scores.into(), sums.error),
-                    sums.sizes,
-                )
+                if *objective == Objective::MeanWeight {
+                    masses = sums.sizes.into();
+                }
+                (*k, *objective, Scores::Sums(sums.scores))
             }
-            _ => {
-                return Err(ProblemError::Mismatch(
-                    "the problem is for another kind of data",
-                ));
-            }
+            _ => return refuse("the problem is for another kind of data"),
         };
-        let mut clustering = Self {
+        let items = scores.items();
+        if k == 0 || k > items {
+            return Err(ProblemError::GroupCount { k, items });
+        }
+        let clustering = Self {
             k,
             objective,
             scores,
+            stored: OnceLock::new(),
             masses,
-            mass_error: 0.0,
         };
-        if k == 0 || k > clustering.items() {
-            return Err(ProblemError::GroupCount {
-                k,
-                items: clustering.items(),
-            });
-        }
         if clustering.points().is_none() {
-            ProblemError::check_size("items", clustering.items(), MAX_PAIRED_ITEMS)?;
-        }
-        if objective == Objective::NormalizedCut {
-            clustering.take_degrees_as_masses()?;
+            ProblemError::check_size("items", items, MAX_PAIRED_ITEMS)?;
         }
         Ok(clustering)
     }
 
-    fn take_degrees_as_masses(&mut self) -> Result<(), ProblemError> {
-        let n = self.items();
-        for row in 0..n {
-            let (mut degree, mut error) = (0.0, 0.0);
-            for column in 0..n {
-                let score = self.score(row, column);
-                if score < 0.0 {
-                    return Err(ProblemError::Entry {
-                        row,
-                        column,
-                        fault: "is negative, which a normalized cut cannot take",
-                    });
-                }
-                degree += score;
-                error += self.score_error(score);
-            }
-            if degree < MAX_ENTRY.recip() {
-                return Err(ProblemError::Entry {
-                    row,
-                    column: row,
-                    fault: "is in a row of zeros, which has no normalized cut",
-                });
-            }
-            self.masses[row] = degree;
-            self.mass_error = self
-                .mass_error
-                .max(2.0 * error / degree + n as f64 * f64::EPSILON);
-        }
-        Ok(())
-    }
-
     /// The number of items.
     pub fn items(&self) -> usize {
-        self.masses.len()
+        self.scores.items()
     }
 
     /// The number of groups.
@@ -172,53 +119,92 @@ impl<'a> Clustering<'a> {
     /// The coordinates, if this is k-means on points.
     pub fn points(&self) -> Option<&Distances<'a>> {
         match &self.scores {
-            Scores::HalfSquares(distances) if distances.has_coordinates() => Some(distances),
+            Scores::HalfSquares(distances) if distances.dimension().is_some() => Some(distances),
             _ => None,
         }
     }
 
-    /// The mass of each item.
-    pub fn masses(&self) -> &[f64] {
-        &self.masses
+    /// How many numbers of each item go into a score.
+    pub fn score_length(&self) -> usize {
+        match self.stored.get().unwrap_or(&self.scores) {
+            Scores::HalfSquares(distances) | Scores::Gaussian(distances, _) => {
+                distances.dimension().unwrap_or(1)
+            }
+            _ => 1,
+        }
     }
 
-    /// A bound on the relative error of every mass.
-    pub fn mass_error(&self) -> f64 {
-        self.mass_error
+    /// Evaluates every pair's score once, and keeps it, in 8n² bytes.
+    pub fn store_scores(&self) {
+        let row = |i| {
+            let mut row = Vec::with_capacity(i + 1);
+            self.visit_scores(i, (0..=i).map(|j| (j, ())), |(), score| row.push(score));
+            row
+        };
+        let triangle = (0..self.items()).into_par_iter().map(row).collect();
+        self.stored.get_or_init(|| Scores::Sums(triangle));
     }
 
     /// The score of a pair, which may be an item with itself.
-    #[inline]
-    pub fn score(&self, i: usize, j: usize) -> f64 {
-        match &self.scores {
-            Scores::HalfSquares(distances) => -0.5 * distances.squared(i, j),
-            Scores::Gaussian(distances, sigma) => {
-                libm::exp(-distances.squared(i, j) / (sigma * sigma))
-            }
-            Scores::Matrix(matrix, _) => matrix[[i, j]],
-        }
+    pub fn score(&self, i: usize, j: usize) -> Interval {
+        self.stored.get().unwrap_or(&self.scores).get(i, j)
     }
 
-    /// How far the exact score can be from a computed `score`.
-    #[inline]
-    pub fn score_error(&self, score: f64) -> f64 {
-        match &self.scores {
-            Scores::HalfSquares(distances) => distances.error() * score.abs() + UNDERFLOW,
-            // A relative error δ in t moves exp(−t) by about t·exp(−t)·δ < δ; libm adds under 1 ulp.
-            Scores::Gaussian(distances, _) => distances.error() + 4.0 * f64::EPSILON,
-            Scores::Matrix(_, 0.0) => 0.0,
-            Scores::Matrix(_, error) => error * score.abs() + UNDERFLOW,
-        }
+    /// For each item and tag of `others`, visits the tag with that item's score with item `i`.
+    #[inline(always)]
+    pub fn visit_scores<T>(
+        &self,
+        i: usize,
+        others: impl IntoIterator<Item = (usize, T)>,
+        mut visit: impl FnMut(T, Interval),
+    ) {
+        let scores = self.stored.get().unwrap_or(&self.scores);
+        accelerated(
+            #[inline(always)]
+            || {
+                for (j, tag) in others {
+                    visit(tag, scores.get(i, j));
+                }
+            },
+        );
     }
 
-    /// Turns an upper bound on Σ S(C, C)/w(C) into a bound on the value, rounded outward.
-    pub fn bound_from_score(&self, score: f64) -> f64 {
-        let lower = match self.objective {
-            Objective::MeanWeight => return score,
-            Objective::KMeans => -score,
-            Objective::NormalizedCut => (self.k as f64 - score).next_down(),
+    /// The mass of an item. The first call for a normalized cut sums every row.
+    pub fn mass(&self, item: usize) -> Interval {
+        if self.objective == Objective::NormalizedCut && self.masses.get().is_none() {
+            // Not inside `get_or_init`, where a thread that steals work could wait for itself.
+            let all = Vec::from_iter(0..self.items());
+            let degrees = self.row_sums(&all, &all);
+            self.masses.get_or_init(|| degrees);
+        }
+        self.masses
+            .get()
+            .map_or(Interval::ONE, |masses| masses[item])
+    }
+
+    /// For each of `rows`, the sum of its scores with `columns`.
+    fn row_sums(&self, rows: &[usize], columns: &[usize]) -> Vec<Interval> {
+        let sum = |&i: &usize| {
+            let mut sum = Interval::ZERO;
+            self.visit_scores(i, columns.iter().map(|&j| (j, ())), |(), score| {
+                sum += score
+            });
+            sum
         };
-        if lower > 0.0 { lower } else { 0.0 }
+        let rows = rows
+            .par_iter()
+            .with_min_len(PAIRS_PER_TASK / (1 + columns.len()));
+        rows.map(sum).collect()
+    }
+
+    /// Turns an upper bound on Σ S(C, C)/w(C) into a bound on the value.
+    pub fn bound_from_score(&self, score: f64) -> f64 {
+        let most = match self.objective {
+            Objective::MeanWeight => return score,
+            Objective::KMeans => Interval::ZERO,
+            Objective::NormalizedCut => Interval::count(self.k),
+        };
+        (most - Interval::of(score)).positive_part().low()
     }
 
     /// The objective of `groups`, if they are an answer.
@@ -228,106 +214,21 @@ impl<'a> Clustering<'a> {
             return Err(AnswerError("an item is in no group"));
         }
         if let Some(points) = self.points() {
-            return Ok(points.sum_of_squares(groups));
+            return Ok(points.sum_of_squares(groups).into());
         }
-        let rounding = 2.0 * self.mass_error + (2 * n + 4) as f64 * f64::EPSILON;
-        let mut value = Value::count(0);
-        for (g, group) in groups.iter().enumerate() {
+        let share = |(g, group): (usize, &Vec<usize>)| {
             // Summing the cut itself keeps a small one from cancelling against k.
             let partners = match self.objective {
                 Objective::NormalizedCut => [&groups[..g], &groups[g + 1..]].concat().concat(),
                 _ => group.clone(),
             };
-            let (mut sum, mut error) = (0.0, 0.0);
-            for &i in group {
-                let mut row = 0.0;
-                for &j in &partners {
-                    let score = self.score(i, j);
-                    row += score;
-                    error += rounding * score.abs();
-                    error += if score == 0.0 {
-                        0.0
-                    } else {
-                        self.score_error(score)
-                    };
-                }
-                sum += row;
-            }
-            let mass: f64 = group.iter().map(|&i| self.masses[i]).sum();
-            value.estimate += sum / mass;
-            value.error += error / mass;
-        }
-        if self.objective == Objective::KMeans {
-            value.estimate = value.estimate.abs();
-        }
-        Ok(value)
-    }
-}
-
-impl<'a> Scores<'a> {
-    /// The scores, and the number of items.
-    fn new(
-        input: Input<'a>,
-        objective: Objective,
-        standardize: bool,
-        sigma: Option<f64>,
-    ) -> Result<(Self, usize), ProblemError> {
-        let refuse = |reason| Err(ProblemError::Mismatch(reason));
-        if let Input::Similarity(matrix) = input {
-            if objective == Objective::KMeans {
-                return refuse("k-means needs points or distances, not similarities");
-            }
-            if standardize || sigma.is_some() {
-                return refuse("a similarity matrix is neither standardized nor given a sigma");
-            }
-            check_matrix(matrix)?;
-            return Ok((Self::Matrix(matrix.into(), 0.0), matrix.nrows()));
-        }
-        let distances = Distances::new(input, standardize)?;
-        let items = distances.items();
-        let scores = match (objective, sigma) {
-            (Objective::KMeans, None) => Self::HalfSquares(distances),
-            (Objective::KMeans, Some(_)) => {
-                return refuse("sigma is for mean weight and normalized cut, not k-means");
-            }
-            (_, Some(sigma)) => {
-                Self::Gaussian(distances, ProblemError::check_length("sigma", sigma)?)
-            }
-            (_, None) => return refuse("the Gaussian similarity needs a sigma"),
+            let sum: Interval = self.row_sums(group, &partners).into_iter().sum();
+            sum / group.iter().map(|&i| self.mass(i)).sum()
         };
-        Ok((scores, items))
+        let sum: Interval = groups.iter().enumerate().map(share).sum();
+        Ok(Value::from(match self.objective {
+            Objective::KMeans => -sum,
+            _ => sum,
+        }))
     }
-}
-
-/// Refuses the first entry for which `faulty(row, column, entry)` holds.
-fn check_entries(
-    matrix: ArrayView2<f64>,
-    fault: &'static str,
-    faulty: impl Fn(usize, usize, f64) -> bool,
-) -> Result<(), ProblemError> {
-    match matrix
-        .indexed_iter()
-        .find(|&((i, j), &entry)| faulty(i, j, entry))
-    {
-        Some(((row, column), _)) => Err(ProblemError::Entry { row, column, fault }),
-        None => Ok(()),
-    }
-}
-
-fn check_range(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
-    check_entries(
-        matrix,
-        "is not a number from -1e100 to 1e100",
-        |_, _, entry| !(-MAX_ENTRY..=MAX_ENTRY).contains(&entry),
-    )
-}
-
-fn check_matrix(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
-    if !matrix.is_square() {
-        return Err(ProblemError::Mismatch("the matrix is not square"));
-    }
-    check_range(matrix)?;
-    check_entries(matrix, "differs from its mirror image", |i, j, entry| {
-        j < i && entry != matrix[[j, i]]
-    })
 }

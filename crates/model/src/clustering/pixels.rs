@@ -3,8 +3,9 @@
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::MAX_PAIRED_ITEMS;
-use crate::{Image, PixelKernel, ProblemError, Superpixels};
+use super::entries::MAX_PAIRED_ITEMS;
+use super::scores::Triangle;
+use crate::{Image, Interval, PixelKernel, ProblemError, Superpixels};
 
 /// The most pairs of pixels within the radius that are summed, which takes a second or two.
 const MAX_PAIRS: f64 = 1e9;
@@ -12,11 +13,9 @@ const MAX_PAIRS: f64 = 1e9;
 const MAX_SAMPLES: f64 = 300_000.0;
 
 pub(super) struct BlockSums {
-    pub(super) scores: Array2<f64>,
+    pub(super) scores: Triangle,
     /// The sampled pixels of each item.
-    pub(super) sizes: Vec<f64>,
-    /// The relative error of each score.
-    pub(super) error: f64,
+    pub(super) sizes: Vec<Interval>,
 }
 
 /// A pixel that enters the objective, at its place on the lattice of such pixels.
@@ -55,53 +54,48 @@ pub(super) fn block_sums(
     }
     let items = samples_by_item(image, superpixels, stride)?;
 
-    let unit = 3.0 * 255.0 * 255.0 * sigma_intensity * sigma_intensity;
-    let by_colour: Vec<f64> = (0..=3 * 255 * 255)
-        .map(|squares| libm::exp(-f64::from(squares) / unit))
-        .collect();
+    let gaussian = |squares: usize, unit: Interval| (-Interval::count(squares) / unit).exp();
+    let unit = Interval::count(3 * 255 * 255) * Interval::of(sigma_intensity).square();
+    let by_colour = Vec::from_iter((0..=3 * 255 * 255).map(|squares| gaussian(squares, unit)));
     let lattice = (image.height.div_ceil(stride), image.width.div_ceil(stride));
     let by_offset = Array2::from_shape_fn(lattice, |(down, across)| {
-        let squared = ((down * stride).pow(2) + (across * stride).pow(2)) as f64;
+        let squared = (down * stride).pow(2) + (across * stride).pow(2);
         // One rounding, so the sign of radius² − distance² is exact.
-        let near = libm::fma(radius, radius, -squared) > 0.0;
+        let near = libm::fma(radius, radius, -(squared as f64)) > 0.0;
         if near {
-            libm::exp(-squared / (sigma_distance * sigma_distance))
+            gaussian(squared, Interval::of(sigma_distance).square())
         } else {
-            0.0
+            Interval::ZERO
         }
     });
-    let similarity = |p: &Sample, q: &Sample| {
+    let factors = |p: &Sample, q: &Sample| {
         let squares: usize = (0..3)
             .map(|c| usize::from(p.colour[c].abs_diff(q.colour[c])).pow(2))
             .sum();
-        by_colour[squares]
-            * by_offset[[0, 1].map(|axis| p.place[axis].abs_diff(q.place[axis]) as usize)]
+        let offset = [0, 1].map(|axis| p.place[axis].abs_diff(q.place[axis]) as usize);
+        (by_colour[squares], by_offset[offset])
     };
     let boxes: Vec<_> = items.iter().map(|samples| bounding_box(samples)).collect();
-    let block = |a: usize, b: usize| -> f64 {
+    let block = |a: usize, b: usize| -> Interval {
         let apart = [0, 1].map(|axis| {
             let ([low_a, high_a], [low_b, high_b]) = (boxes[a][axis], boxes[b][axis]);
             low_a.max(low_b).saturating_sub(high_a.min(high_b)) as usize
         });
-        if by_offset[apart] == 0.0 {
-            return 0.0;
+        if by_offset[apart] == Interval::ZERO {
+            return Interval::ZERO;
         }
-        items[a]
-            .iter()
-            .map(|p| items[b].iter().map(|q| similarity(p, q)).sum::<f64>())
-            .sum()
+        let with_block = |p| Interval::sum_of_products(items[b].iter().map(|q| factors(p, q)));
+        items[a].iter().map(with_block).sum()
     };
-    let n = items.len();
-    let lower: Vec<Vec<f64>> = (0..n)
-        .into_par_iter()
-        .map(|a| (0..=a).map(|b| block(a, b)).collect())
-        .collect();
-    let largest = items.iter().map(Vec::len).max().unwrap_or(0);
+    let rows = (0..items.len()).into_par_iter();
     Ok(BlockSums {
-        scores: Array2::from_shape_fn((n, n), |(a, b)| lower[a.max(b)][a.min(b)]),
-        sizes: items.iter().map(|samples| samples.len() as f64).collect(),
-        // Each exponent is off by under 2 ε and, short of underflow, is at most 750.
-        error: (2 * largest + 4000) as f64 * f64::EPSILON,
+        scores: rows
+            .map(|a| (0..=a).map(|b| block(a, b)).collect())
+            .collect(),
+        sizes: items
+            .iter()
+            .map(|samples| Interval::count(samples.len()))
+            .collect(),
     })
 }
 

@@ -58,7 +58,7 @@ fn default_sigma(distances: &Distances, k: usize, objective: Objective) -> f64 {
     let pairs = sample.iter().enumerate().flat_map(|(place, &i)| {
         sample[..place]
             .iter()
-            .map(move |&j| distances.squared(i, j))
+            .map(move |&j| distances.squared(i, j).estimate())
     });
     let mut squares = Vec::from_iter(pairs.filter(|&square| square > 0.0));
     if squares.is_empty() {
@@ -88,9 +88,9 @@ fn separation(distances: &Distances, items: &[usize], k: usize) -> f64 {
     {
         let (edge, joined) = outside.swap_remove(nearest);
         edges.push(edge);
-        outside
-            .iter_mut()
-            .for_each(|(square, item)| *square = square.min(distances.squared(joined, *item)));
+        outside.iter_mut().for_each(|(square, item)| {
+            *square = square.min(distances.squared(joined, *item).estimate())
+        });
     }
     // The first item joins by no edge, and its infinity sorts first.
     edges.sort_by(|a, b| b.total_cmp(a));

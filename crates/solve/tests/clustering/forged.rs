@@ -8,6 +8,7 @@ use planted_solve::{Input, Objective, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::common::steps_of;
 use crate::enumerate::{answers, optimum, sign, value};
 use crate::small::symmetric;
 use crate::{objective_of, problem, verified, with_gap};
@@ -77,10 +78,11 @@ fn no_alteration_proves_a_false_claim() {
             let (mut forged, mut matrix) = (honest.clone(), original.clone());
             // A claim that any proof meets, so that the checker's own bound is what is tested.
             forged.bound = sign(objective) * f64::MAX;
-            let place = rng.random_range(0..forged.steps.len());
-            match (rng.random_range(0..8), &mut forged.steps[place]) {
+            let mut steps = steps_of(&forged);
+            let place = rng.random_range(0..steps.len());
+            match (rng.random_range(0..8), &mut steps[place]) {
                 (0, _) => forged.groups = others[rng.random_range(0..others.len())].clone(),
-                (1, _) => drop(forged.steps.remove(place)),
+                (1, _) => drop(steps.remove(place)),
                 (2, _) => {
                     matrix[[rng.random_range(1..n), 0]] *= rng.random_range(0.0..3.0);
                     matrix = symmetric(&matrix);
@@ -89,6 +91,7 @@ fn no_alteration_proves_a_false_claim() {
                 (_, Step::Spectral(leaf)) => alter_leaf(rng, leaf, n),
                 (_, step) => *step = Step::Link(rng.random_range(0..8), rng.random_range(0..8)),
             }
+            forged.proof = steps.into();
             let Ok(verdict) = verify(input(&matrix, is_kmeans), &forged) else {
                 rejected += 1;
                 continue;
@@ -116,7 +119,7 @@ fn check_on_diagonal(leaf: Spectral, claimed: f64) -> Result<f64, Rejection> {
         .certificate(input, None);
     let forged = Certificate {
         bound: claimed,
-        steps: vec![Step::Spectral(leaf.into())],
+        proof: vec![Step::Spectral(leaf.into())].into(),
         ..honest
     };
     verify(input, &forged).map(|verdict| verdict.bound)
@@ -170,8 +173,8 @@ fn a_certificate_is_bound_to_its_input_version_and_objective() {
         Err(Rejection::OtherInput)
     ));
     assert!(matches!(
-        Certificate::from_slice(br#"{"version": 2, "new": 1}"#),
-        Err(Rejection::Version(2))
+        Certificate::from_slice(br#"{"version": 3, "new": 1}"#),
+        Err(Rejection::Version(3))
     ));
     let partial = Certificate {
         groups: vec![vec![0], vec![2]],
@@ -181,7 +184,7 @@ fn a_certificate_is_bound_to_its_input_version_and_objective() {
 
     let mut split = verified(input, &problem(1, Objective::MeanWeight), &with_gap(1e-6))
         .certificate(input, None);
-    split.steps = vec![Step::Split([0, 1, 2, 3].into())];
+    split.proof = vec![Step::Split([0, 1, 2, 3].into())].into();
     assert!(matches!(verify(input, &split), Err(Rejection::Invalid(_))));
 }
 
@@ -196,19 +199,20 @@ fn a_split_never_exceeds_the_optimum() {
         else {
             unreachable!()
         };
-        let (root, step) = (
+        let (root, parts): (_, Box<[u32]>) = (
             ClusterNode::root(&clustering),
-            Step::Split((0..9).map(|_| rng.random_range(0..3)).collect()),
+            (0..9).map(|_| rng.random_range(0..3)).collect(),
         );
         let prove = |part: &ClusterNode| {
             let form = part.form().unwrap();
             let mut relaxed = planted_relax::Relaxed::new(&form, planted_relax::clustering(&form));
             relaxed.solver.run(1e-8, 200, || false).unwrap();
-            part.check(vec![Step::Spectral(relaxed.multipliers().unwrap().into())])
-                .unwrap()
+            Step::Spectral(relaxed.multipliers().unwrap().into())
         };
-        let proofs = root.children(&step).unwrap().iter().map(prove).collect();
-        let bound = -root.join(step, proofs).unwrap().score();
+        let leaves = root.split(&parts).unwrap().iter().map(prove).collect();
+        let bound = -root
+            .check(&[vec![Step::Split(parts)], leaves].concat())
+            .unwrap();
         assert!(
             bound
                 <= optimum(

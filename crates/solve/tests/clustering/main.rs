@@ -36,10 +36,11 @@ fn with_gap(gap: f64) -> Settings {
 /// Solves, and requires the certificate to verify after a trip through its file.
 fn verified(input: Input, problem: &Problem, settings: &Settings) -> Solution {
     let solution = solve(input, problem, settings).unwrap();
-    let verdict = common::verdict_from_file(input, &solution);
+    let verdict = common::verdict_from_file(input, &solution, settings.gap);
     assert_eq!(
         (verdict.value, verdict.bound, verdict.status),
         (solution.value, solution.bound, solution.status)
     );
+    assert_eq!(solution.notes, [""; 0]);
     solution
 }

@@ -140,7 +140,7 @@ fn cuts_and_branches_close_the_gap_on_unclustered_data() {
         let solution = verified(input, &problem(k, objective), &with_gap(1e-6));
         assert_sound(&solution, &scores, objective, k, 1e-6);
         assert_eq!(solution.status, Status::Optimal, "seed {seed}");
-        let steps = solution.certificate(input, None).steps;
+        let steps = crate::common::steps_of(&solution.certificate(input, None));
         with_branches += usize::from(steps.iter().any(|step| matches!(step, Step::Link(..))));
         with_cuts += usize::from(
             steps

@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use crate::common::steps_of;
 use crate::small::{self, rng};
 use crate::{CLIQUE, proved};
 
@@ -27,6 +28,8 @@ fn any_step(rng: &mut ChaCha8Rng, order: u32, biclique: bool) -> Step {
         (4, _) => Step::Take([vertex].into()),
         (5, _) => Step::Cover(list.into_iter().filter(|_| rng.random()).collect()),
         (6, _) => Step::Colouring,
+        (7, _) => Step::Conflicts(rng.random_range(0..5)),
+        (8, _) => Step::Search(rng.random_range(0..5), rng.random_range(0..9)),
         _ => Step::Branch(vertex),
     }
 }
@@ -106,9 +109,18 @@ fn random_proofs_about_bicliques_are_true() {
 }
 
 /// Spoils the solver's proof about `input`, and tries each version on `richer`, which has more
-/// edges and the given optimum.
-fn spoil(input: Input, richer: Input, problem: &Problem, optimum: usize, rng: &mut ChaCha8Rng) {
-    let mut steps = proved(input, problem).certificate(input, None).steps;
+/// edges and the given optimum. Returns how many versions were accepted.
+fn spoil(
+    input: Input,
+    richer: Input,
+    problem: &Problem,
+    optimum: usize,
+    rng: &mut ChaCha8Rng,
+) -> usize {
+    let (mut steps, mut accepted) = (
+        steps_of(&proved(input, problem).certificate(input, None)),
+        0,
+    );
     let instance = Instance::new(richer, problem).unwrap();
     for _ in 0..30 {
         let mut spoilt = steps.clone();
@@ -121,6 +133,7 @@ fn spoil(input: Input, richer: Input, problem: &Problem, optimum: usize, rng: &m
         let [place, other] = [(); 2].map(|()| rng.random_range(0..spoilt.len()));
         match (rng.random_range(0..4), &mut spoilt[place]) {
             (0, Step::Reduce(floor)) => *floor = floor.saturating_sub(1),
+            (0, Step::Conflicts(size) | Step::Search(size, _)) => *size = size.saturating_sub(1),
             (0, Step::Order(list) | Step::Take(list) | Step::Cover(list)) => {
                 *list = list.iter().skip(1).copied().collect()
             }
@@ -135,12 +148,14 @@ fn spoil(input: Input, richer: Input, problem: &Problem, optimum: usize, rng: &m
             ),
             Err(_) => continue,
         }
-        steps = spoilt;
+        (steps, accepted) = (spoilt, accepted + 1);
     }
+    accepted
 }
 
 #[test]
 fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
+    let mut accepted = 0;
     for seed in 0..200 {
         let mut rng = rng(seed);
         let added = [(); 4].map(|()| (rng.random_range(0..10), rng.random_range(0..10)));
@@ -148,7 +163,7 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
         let richer = Graph::from_edges(10, graph.edges().chain(added));
         for (problem, k) in [(CLIQUE, 1), (Problem::DisjointCliques { k: 2 }, 2)] {
             let optimum = small::most_covered(&richer, k);
-            spoil(
+            accepted += spoil(
                 Input::Graph(&graph),
                 Input::Graph(&richer),
                 &problem,
@@ -165,7 +180,7 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
             },
             small::most_edges(&richer, [2, 1]),
         );
-        spoil(
+        accepted += spoil(
             Input::Bipartite(&graph),
             Input::Bipartite(&richer),
             &problem,
@@ -173,6 +188,10 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
             &mut rng,
         );
     }
+    assert!(
+        accepted > 1000,
+        "only {accepted} spoilt proofs were accepted"
+    );
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! Spectral steps below a branch, where the checker must map them to the candidates that are left.
 
-use std::borrow::Cow;
-
-use planted_certify::check::{BicliqueNode, CliqueNode, Form};
+use planted_certify::check::Form;
 use planted_certify::{Proved, Step};
 use planted_relax::{Relaxed, relaxation};
 use planted_solve::model::Instance;
@@ -25,19 +23,19 @@ fn spectral_leaves_of_a_branch_bound_the_optimum_and_usually_meet_it() {
     let mut met = 0;
     for seed in 0..50 {
         let graph = graph(&mut rng(seed), 12);
-        let children = CliqueNode::root(Cow::Borrowed(&graph), 1)
-            .branch(3)
-            .unwrap();
-        let cliques = children.iter().map(|child| {
-            let items = Vec::from_iter(child.candidates().iter().map(|&v| v as usize));
-            leaf(&Form::cliques(&graph.induced(&items), 1))
-        });
+        let others = Vec::from_iter((0..12).filter(|&v| v != 3));
+        let cliques = [Vec::from_iter(graph.neighbors(3)), others]
+            .map(|items| leaf(&Form::cliques(&graph.induced(&items), 1)));
         let sides = bipartite(&mut rng(seed), 6, 7);
-        let children = BicliqueNode::root(&sides, [1, 1]).branch(0, 2).unwrap();
-        let bicliques = children.iter().map(|child| {
-            let [left, right] = child.items();
-            leaf(&Form::biclique(&sides.induced(&left, &right)))
-        });
+        let joined = Vec::from_iter((0..7).filter(|&r| sides.has_edge(2, r)));
+        let sharing = Vec::from_iter(
+            (0..6).filter(|&l| l == 2 || joined.iter().any(|&r| sides.has_edge(l, r))),
+        );
+        let bicliques = [
+            (sharing, joined),
+            (vec![0, 1, 3, 4, 5], Vec::from_iter(0..7)),
+        ]
+        .map(|(left, right)| leaf(&Form::biclique(&sides.induced(&left, &right))));
         let biclique = Problem::Biclique {
             min_left: 1,
             min_right: 1,

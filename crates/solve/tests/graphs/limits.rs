@@ -1,12 +1,14 @@
-//! Threads, cancellation and trees that are too large to write.
+//! Threads, cancellation and trees that are not kept.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use planted_solve::{Graph, Input, Problem, Settings, Status};
+use planted_certify::Step;
+use planted_solve::{Graph, Input, Problem, Settings, Status, StoppedBy, solve};
 use planted_synth::{self as synth, Noise};
 
+use crate::common::steps_of;
 use crate::{CLIQUE, solve_and_verify};
 
 fn random_graph(order: usize, density: f64) -> Graph {
@@ -26,7 +28,7 @@ fn threads_change_neither_the_answer_nor_the_proof() {
         solve_and_verify(Input::Graph(&graph), &CLIQUE, &settings)
             .certificate(Input::Graph(&graph), None)
     });
-    assert!(one.steps.len() > 1000);
+    assert!(one.proof.step_count() > 500);
     assert_eq!(one, three);
 }
 
@@ -61,21 +63,41 @@ fn a_stopped_run_has_an_answer_and_a_valid_bound() {
             })),
             ..Settings::default()
         };
-        for settings in [timed(0), timed(200), cancelled] {
+        let (late, asked) = (StoppedBy::TimeLimit, StoppedBy::Interrupt);
+        for (settings, cause) in [(timed(0), late), (timed(200), late), (cancelled, asked)] {
             let solution = solve_and_verify(input, &problem, &settings);
-            assert_eq!(solution.status, Status::Bounded);
+            assert_eq!(
+                (solution.status, solution.stopped_by),
+                (Status::Bounded, cause)
+            );
             assert!(solution.value > 30.0, "{problem:?}: {}", solution.value);
         }
     }
 }
 
 #[test]
-fn a_tree_too_large_to_write_still_ends_optimal() {
+fn a_tree_of_millions_of_nodes_is_proved_whole_unless_it_is_not_kept() {
     let graph = random_graph(700, 0.5);
-    let solution = solve_and_verify(Input::Graph(&graph), &CLIQUE, &Settings::default());
+    let kept = solve_and_verify(Input::Graph(&graph), &CLIQUE, &Settings::default());
     assert_eq!(
-        (solution.status, solution.bound),
-        (Status::Optimal, solution.value)
+        (kept.status, kept.stopped_by),
+        (Status::Optimal, StoppedBy::Proof)
     );
-    assert!(solution.certified_bound > solution.bound);
+    let settings = Settings {
+        keep_proof: false,
+        ..Settings::default()
+    };
+    let bare = solve(Input::Graph(&graph), &CLIQUE, &settings).unwrap();
+    assert_eq!((&bare.groups, bare.bound), (&kept.groups, kept.bound));
+    assert!(bare.certified_bound > bare.bound);
+}
+
+/// Its branches are too large for one search each, so their tops are spelled out.
+#[test]
+fn a_deep_tree_is_folded_within_the_budget() {
+    let graph = random_graph(190, 0.9);
+    let solution = solve_and_verify(Input::Graph(&graph), &CLIQUE, &Settings::default());
+    let steps = steps_of(&solution.certificate(Input::Graph(&graph), None));
+    let spelled_out = |pair: &[Step]| matches!(pair, [Step::Order(_), Step::Branch(_)]);
+    assert!(solution.status == Status::Optimal && steps.windows(2).skip(5).any(spelled_out));
 }

@@ -7,6 +7,7 @@ mod exact;
 mod leaves;
 mod limits;
 mod planted;
+mod searches;
 mod small;
 
 use planted_solve::{Input, Problem, Settings, Solution, solve};
@@ -16,10 +17,14 @@ const CLIQUE: Problem = Problem::Clique { complement: false };
 /// Solves, and checks that the certificate survives its file and says what the solution does.
 fn solve_and_verify(input: Input, problem: &Problem, settings: &Settings) -> Solution {
     let solution = solve(input, problem, settings).unwrap();
-    let verdict = common::verdict_from_file(input, &solution);
+    let verdict = common::verdict_from_file(input, &solution, settings.gap);
     assert_eq!(
         (verdict.value, verdict.bound),
-        (solution.value, solution.certified_bound)
+        (solution.value, solution.bound)
+    );
+    assert_eq!(
+        (solution.certified_bound, &solution.notes[..]),
+        (solution.bound, &[][..])
     );
     solution
 }
@@ -27,6 +32,6 @@ fn solve_and_verify(input: Input, problem: &Problem, settings: &Settings) -> Sol
 /// The solution, which must have a certificate with no gap.
 fn proved(input: Input, problem: &Problem) -> Solution {
     let solution = solve_and_verify(input, problem, &Settings::default());
-    assert_eq!(solution.value, solution.certified_bound, "{problem:?}");
+    assert_eq!(solution.value, solution.bound, "{problem:?}");
     solution
 }

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Canvas, FONT, colour, label, thinned};
-use crate::render::answer::left_out;
+use planted_model::left_out;
 
 /// Items along a side: more would be too small to see.
 const MOST_SHOWN: usize = 160;

@@ -75,7 +75,7 @@ pub(crate) fn svg(
             if let Instance::Clustering(items) = Instance::new(dataset.data.view(), problem)? {
                 let side = Side::throughout(groups, items.items(), None);
                 let mean = |i: usize, j: usize| {
-                    items.score(i, j) / (items.masses()[i] * items.masses()[j])
+                    (items.score(i, j) / (items.mass(i) * items.mass(j))).estimate()
                 };
                 matrix::draw(&canvas, &side, &side, "darker: more alike", mean)?;
             }

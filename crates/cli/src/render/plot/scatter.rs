@@ -9,7 +9,7 @@ use planted_model::{Dataset, Distances, Input, Problem};
 use plotters::prelude::*;
 
 use super::{Canvas, FONT, colour, label, thinned};
-use crate::render::answer::left_out;
+use planted_model::left_out;
 
 /// More points than this would only hide each other.
 const MOST_SHOWN: usize = 4000;

@@ -1,6 +1,5 @@
 //! Running totals that price the move of one item.
 
-use planted_certify::check::Form;
 use planted_model::ndarray::{Array2, ArrayView1};
 
 /// The totals of k groups under an objective that is maximised.
@@ -115,11 +114,19 @@ impl Ledger for Centroids<'_> {
     }
 }
 
+/// The scores of all pairs, with what else makes them a problem.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub(super) scores: &'a Array2<f64>,
+    pub(super) masses: &'a [f64],
+    pub(super) k: usize,
+    pub(super) leaves_out: bool,
+}
+
 /// Any objective in the one form: each group's mass, its inner sum, and its sum with each item.
 #[derive(Clone)]
 pub(super) struct Sums<'a> {
-    form: &'a Form,
-    scores: &'a Array2<f64>,
+    table: Table<'a>,
     diagonal: Vec<f64>,
     /// A row for each group.
     ties: Array2<f64>,
@@ -128,12 +135,14 @@ pub(super) struct Sums<'a> {
 }
 
 impl<'a> Sums<'a> {
-    pub(super) fn new(form: &'a Form, scores: &'a Array2<f64>) -> Self {
-        let (ties, zeros) = (Array2::zeros((form.k(), form.order())), vec![0.0; form.k()]);
+    pub(super) fn new(table: Table<'a>) -> Self {
+        let (ties, zeros) = (
+            Array2::zeros((table.k, table.masses.len())),
+            vec![0.0; table.k],
+        );
         Self {
-            form,
-            scores,
-            diagonal: scores.diag().to_vec(),
+            table,
+            diagonal: table.scores.diag().to_vec(),
             ties,
             inner: zeros.clone(),
             masses: zeros,
@@ -145,7 +154,7 @@ impl<'a> Sums<'a> {
         let (inner, mass, own) = (
             self.inner[group],
             self.masses[group],
-            sign * self.form.masses()[item],
+            sign * self.table.masses[item],
         );
         (2.0 * sign * self.ties[[group, item]] + self.diagonal[item] - inner / mass * own)
             / (mass + own)
@@ -154,11 +163,11 @@ impl<'a> Sums<'a> {
 
 impl Ledger for Sums<'_> {
     fn items(&self) -> usize {
-        self.form.order()
+        self.table.masses.len()
     }
 
     fn leaves_out(&self) -> bool {
-        self.form.leaves_out()
+        self.table.leaves_out
     }
 
     fn costs(&self) -> (usize, usize) {
@@ -166,9 +175,9 @@ impl Ledger for Sums<'_> {
     }
 
     fn distance(&self, i: usize, j: usize) -> f64 {
-        let w = self.form.masses();
+        let w = self.table.masses;
         let own = |i: usize| self.diagonal[i] / (w[i] * w[i]);
-        own(i) + own(j) - 2.0 * self.scores[[i, j]] / (w[i] * w[j])
+        own(i) + own(j) - 2.0 * self.table.scores[[i, j]] / (w[i] * w[j])
     }
 
     #[inline]
@@ -182,9 +191,9 @@ impl Ledger for Sums<'_> {
     }
 
     fn book(&mut self, item: usize, group: usize, sign: f64) {
-        let row: ArrayView1<f64> = self.scores.row(item);
+        let row: ArrayView1<f64> = self.table.scores.row(item);
         self.inner[group] += 2.0 * sign * self.ties[[group, item]] + self.diagonal[item];
-        self.masses[group] += sign * self.form.masses()[item];
+        self.masses[group] += sign * self.table.masses[item];
         self.ties.row_mut(group).scaled_add(sign, &row);
     }
 

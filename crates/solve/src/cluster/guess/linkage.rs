@@ -1,8 +1,9 @@
 //! Average linkage, and the best k groups among the nodes of its tree.
 
-use planted_certify::check::Form;
 use planted_model::Groups;
-use planted_model::ndarray::Array2;
+
+use super::ledger::Table;
+use crate::clock::Clock;
 
 /// A node of the tree. The first nodes are the items.
 struct Node {
@@ -12,18 +13,22 @@ struct Node {
     best: Vec<(f64, Option<usize>)>,
 }
 
-/// The k disjoint nodes of the average-linkage tree with the best objective.
-pub(super) fn best_pruning(form: &Form, scores: &Array2<f64>) -> Groups {
-    let (n, k) = (form.order(), form.k());
+/// The k disjoint nodes of the average-linkage tree with the best objective, unless the time or the
+/// memory for a copy of the scores is lacking.
+pub(super) fn best_pruning(table: Table, clock: Clock) -> Option<Groups> {
+    let (n, k) = (table.masses.len(), table.k);
+    if !planted_linalg::memory::fits(8 * (n * n) as u64) {
+        return None;
+    }
     let none = (
-        if form.leaves_out() {
+        if table.leaves_out {
             0.0
         } else {
             f64::NEG_INFINITY
         },
         Some(0),
     );
-    let (mut sums, mut masses) = (scores.clone(), form.masses().to_vec());
+    let (mut sums, mut masses) = (table.scores.clone(), table.masses.to_vec());
     let mut nodes = Vec::from_iter((0..n).map(|i| Node {
         children: None,
         best: vec![none, (sums[[i, i]] / masses[i], None)],
@@ -51,6 +56,9 @@ pub(super) fn best_pruning(form: &Form, scores: &Array2<f64>) -> Groups {
             chain.push(nearest);
             continue;
         };
+        if clock.stopped() {
+            return None;
+        }
         chain.truncate(chain.len() - 2);
         live.retain(|&cluster| cluster != partner);
         let inner = sums[[tip, tip]] + sums[[partner, partner]] + 2.0 * sums[[tip, partner]];
@@ -80,7 +88,7 @@ pub(super) fn best_pruning(form: &Form, scores: &Array2<f64>) -> Groups {
             _ => groups.push(items_below(&nodes, node)),
         }
     }
-    groups
+    Some(groups)
 }
 
 fn combine(first: &Node, second: &Node, whole: f64, k: usize) -> Vec<(f64, Option<usize>)> {

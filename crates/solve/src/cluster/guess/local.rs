@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::ledger::Ledger;
-use crate::run::Clock;
+use crate::clock::Clock;
 
 /// A gain below this share of the terms that it comes from may be rounding, and could cycle.
 const NOISE: f64 = 1e-11;

@@ -5,16 +5,18 @@ mod linkage;
 mod local;
 
 use planted_certify::check::{Form, Scores};
-use planted_model::ndarray::Array2;
-use planted_model::{Clustering, Groups};
+use planted_model::ndarray::{Array2, Axis};
+use planted_model::{Clustering, Distances, Groups, Objective, labels};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use self::ledger::{Centroids, Ledger, Sums};
+use self::ledger::{Centroids, Ledger, Sums, Table};
 use self::local::Partition;
-use crate::run::Clock;
+use crate::clock::Clock;
 
+/// The items that stand for all in [`from_sample`], unless k asks for more.
+const SAMPLE: usize = 400;
 /// Independent searches. Their number does not follow the threads, so neither does the answer.
 const CHAINS: u64 = 4;
 
@@ -37,56 +39,52 @@ const THOROUGH: Effort = Effort {
 
 enum Data<'a> {
     Points(Array2<f64>),
-    Scores(&'a Form, &'a Array2<f64>),
+    Scores(Table<'a>),
 }
 
-pub(super) struct Guesser<'a> {
+pub(crate) struct Guesser<'a> {
     data: Data<'a>,
     k: usize,
     clock: Clock<'a>,
 }
 
 impl<'a> Guesser<'a> {
-    /// `form` is the whole instance, which all but k-means on points need.
-    pub(super) fn new(clustering: &Clustering, form: Option<&'a Form>, clock: Clock<'a>) -> Self {
-        let data = match (clustering.points(), form.map(|form| (form, form.scores()))) {
-            (Some(points), _) => Data::Points(points.centred(&Vec::from_iter(0..points.items()))),
-            (None, Some((form, Scores::Dense(scores)))) => Data::Scores(form, scores),
-            _ => unreachable!("a clustering without coordinates is small enough to pair"),
+    /// For k-means on coordinates.
+    pub(crate) fn on_points(points: &Distances, k: usize, clock: Clock<'a>) -> Self {
+        let data = Data::Points(points.centred(&Vec::from_iter(0..points.items())));
+        Self { data, k, clock }
+    }
+
+    /// For any clustering, given its whole form.
+    pub(super) fn on_form(form: &'a Form, clock: Clock<'a>) -> Self {
+        let Scores::Dense(scores) = form.scores() else {
+            unreachable!("a clustering's form has dense scores");
+        };
+        let table = Table {
+            scores,
+            masses: form.masses(),
+            k: form.k(),
+            leaves_out: form.leaves_out(),
         };
         Self {
-            data,
-            k: clustering.k(),
+            data: Data::Scores(table),
+            k: table.k,
             clock,
         }
     }
 
     /// The best of a few short searches from fresh starts.
-    pub(super) fn first(&self, seed: u64) -> Groups {
-        match &self.data {
-            Data::Points(points) => {
-                self.best_chain(Centroids::new(points, self.k), None, seed, FIRST)
-            }
-            Data::Scores(form, scores) => {
-                let linked = linkage::best_pruning(form, scores);
-                self.best_chain(Sums::new(form, scores), Some(&linked), seed, FIRST)
-            }
-        }
+    pub(crate) fn first(&self, seed: u64) -> Groups {
+        let linked = match self.data {
+            Data::Points(_) => None,
+            Data::Scores(table) => linkage::best_pruning(table, self.clock),
+        };
+        self.search(linked.as_ref(), seed, FIRST)
     }
 
     /// The best of long searches, one of them from `groups`.
     pub(super) fn thorough(&self, groups: &Groups, seed: u64) -> Groups {
-        match &self.data {
-            Data::Points(points) => self.best_chain(
-                Centroids::new(points, self.k),
-                Some(groups),
-                !seed,
-                THOROUGH,
-            ),
-            Data::Scores(form, scores) => {
-                self.best_chain(Sums::new(form, scores), Some(groups), !seed, THOROUGH)
-            }
-        }
+        self.search(Some(groups), !seed, THOROUGH)
     }
 
     /// Places the items that k non-empty `groups` miss, then moves items while that gains.
@@ -95,9 +93,18 @@ impl<'a> Guesser<'a> {
             Data::Points(points) => {
                 Partition::from_groups(Centroids::new(points, self.k), groups, self.clock).groups()
             }
-            Data::Scores(form, scores) => {
-                Partition::from_groups(Sums::new(form, scores), groups, self.clock).groups()
+            Data::Scores(table) => {
+                Partition::from_groups(Sums::new(*table), groups, self.clock).groups()
             }
+        }
+    }
+
+    fn search(&self, start: Option<&Groups>, seed: u64, effort: Effort) -> Groups {
+        match &self.data {
+            Data::Points(points) => {
+                self.best_chain(Centroids::new(points, self.k), start, seed, effort)
+            }
+            Data::Scores(table) => self.best_chain(Sums::new(*table), start, seed, effort),
         }
     }
 
@@ -130,4 +137,69 @@ impl<'a> Guesser<'a> {
             .expect("one chain always runs")
             .1
     }
+}
+
+/// An answer with no table of all pairs: evenly spaced items are clustered, and each of the others
+/// follows the one that it is most like.
+pub(super) fn from_sample(clustering: &Clustering, seed: u64, clock: Clock) -> Groups {
+    let (n, k) = (clustering.items(), clustering.k());
+    let count = SAMPLE.max(k).min(n);
+    let sample = Vec::from_iter((0..count).map(|place| place * n / count));
+    let row = |item: usize| {
+        let mut row = vec![0.0; count];
+        clustering.visit_scores(item, sample.iter().copied().zip(0..), |place, score| {
+            row[place] = score.estimate()
+        });
+        row
+    };
+    let scores = sample.iter().flat_map(|&item| row(item)).collect();
+    let scores = Array2::from_shape_vec((count, count), scores).expect("the rows are square");
+    let masses = match clustering.objective() {
+        Objective::NormalizedCut => scores
+            .sum_axis(Axis(1))
+            .mapv(|degree| degree.max(1e-100))
+            .to_vec(),
+        _ => sample
+            .iter()
+            .map(|&item| clustering.mass(item).estimate())
+            .collect(),
+    };
+    let table = Table {
+        scores: &scores,
+        masses: &masses,
+        k,
+        leaves_out: clustering.leaves_out(),
+    };
+    let sampled = labels(
+        &Guesser {
+            data: Data::Scores(table),
+            k,
+            clock,
+        }
+        .first(seed),
+        count,
+    );
+    let label = |item: usize| {
+        let most_alike = || {
+            row(item)
+                .into_iter()
+                .zip(0..)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        sampled[sample
+            .binary_search(&item)
+            .ok()
+            .or_else(|| Some(most_alike()?.1))?]
+    };
+    let mut groups = vec![Vec::new(); k];
+    for (item, label) in (0..n)
+        .into_par_iter()
+        .map(label)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .enumerate()
+    {
+        label.into_iter().for_each(|label| groups[label].push(item));
+    }
+    groups
 }

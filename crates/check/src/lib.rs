@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+
+mod claim;
+pub mod format;
+mod matrix;
+mod packed;
+mod rejection;
+mod replay;
+mod rules;
+mod steps;
+mod verdict;
+
+pub use claim::{Claim, Statement};
+pub use matrix::IntervalMatrix;
+pub use packed::Packed;
+pub use planted_model as model;
+pub use rejection::Rejection;
+pub use rules::clustering::ClusterNode;
+pub use rules::form::{Form, MAX_ORDER, Scores};
+pub use rules::search::{MAX_BRANCHINGS, MAX_SEARCH_ORDER};
+pub use steps::{Cut, Eta, Spectral, Step, Support};
+pub use verdict::{DEFAULT_GAP, Verdict, proved_score, verify};

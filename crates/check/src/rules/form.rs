@@ -1,0 +1,154 @@
+//! The one form that every spectral bound is about.
+
+use ndarray::{Array2, s};
+use planted_linalg::mirror_lower;
+use planted_model::{BitMatrix, Interval};
+
+use crate::matrix::IntervalMatrix;
+
+/// The most items of a spectral step, whose matrix then takes 3.2 GB.
+pub const MAX_ORDER: usize = 20_000;
+
+/// The matrix S of a [`Form`].
+#[derive(Clone, Debug)]
+pub enum Scores {
+    /// All ones, so that ⟨S, Y⟩ counts the vertices of disjoint cliques.
+    Ones,
+    /// 1 between the two sides of a bipartite graph, and 0 within each.
+    Across {
+        /// The number of left vertices, which come first.
+        left: usize,
+    },
+    /// A clustering's scores, summed over merged items and rounded.
+    Dense(Array2<f64>),
+}
+
+/// Maximise ⟨S, Y⟩ over Y = Σ vvᵀ/w(v), the sum being over the indicators v of k disjoint groups of
+/// items with masses w, where no group holds a forbidden pair.
+#[derive(Clone, Debug)]
+pub struct Form {
+    pub(super) scores: Scores,
+    /// For each row of S, a bound on the sum of its entries' errors.
+    pub(super) score_errors: Vec<Interval>,
+    pub(super) masses: Vec<Interval>,
+    rounded_masses: Vec<f64>,
+    pub(super) forbidden: BitMatrix,
+    pub(super) k: usize,
+    pub(super) leaves_out: bool,
+}
+
+impl Form {
+    /// At most `k` disjoint cliques in the graph with this symmetric adjacency matrix.
+    pub fn cliques(adjacency: &BitMatrix, k: usize) -> Self {
+        let mut forbidden = adjacency.clone();
+        forbidden.invert();
+        (0..adjacency.rows()).for_each(|v| forbidden.clear(v, v));
+        Self::of_graph(Scores::Ones, forbidden, k)
+    }
+
+    /// A biclique in the graph with this left-by-right matrix. The items are the left vertices,
+    /// then the right ones.
+    pub fn biclique(edges: &BitMatrix) -> Self {
+        let (left, right) = (edges.rows(), edges.cols());
+        let mut forbidden = BitMatrix::new(left + right, left + right);
+        for l in 0..left {
+            for r in (0..right).filter(|&r| !edges.get(l, r)) {
+                forbidden.set(l, left + r);
+                forbidden.set(left + r, l);
+            }
+        }
+        Self::of_graph(Scores::Across { left }, forbidden, 1)
+    }
+
+    fn of_graph(scores: Scores, forbidden: BitMatrix, k: usize) -> Self {
+        let n = forbidden.rows();
+        Self {
+            scores,
+            score_errors: vec![Interval::ZERO; n],
+            masses: vec![Interval::ONE; n],
+            rounded_masses: vec![1.0; n],
+            forbidden,
+            k,
+            leaves_out: true,
+        }
+    }
+
+    /// `k` groups of items, where `scores(i, row)` writes row i of S up to the diagonal.
+    pub(super) fn clustering(
+        scores: impl Fn(usize, &mut [Interval]) + Sync,
+        masses: Vec<Interval>,
+        apart: &[[usize; 2]],
+        k: usize,
+        leaves_out: bool,
+    ) -> Self {
+        let n = masses.len();
+        let mut scores = IntervalMatrix::new(Array2::zeros((n, 0)).view(), scores);
+        mirror_lower(scores.lower.view_mut());
+        let mut forbidden = BitMatrix::new(n, n);
+        for &[i, j] in apart {
+            forbidden.set(i, j);
+            forbidden.set(j, i);
+        }
+        Self {
+            scores: Scores::Dense(scores.lower),
+            score_errors: scores.row_errors,
+            rounded_masses: masses.iter().map(|mass| mass.estimate()).collect(),
+            masses,
+            forbidden,
+            k,
+            leaves_out,
+        }
+    }
+
+    /// The number of items.
+    pub fn order(&self) -> usize {
+        self.masses.len()
+    }
+
+    /// The number of groups.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
+    /// Whether items may be in no group.
+    pub fn leaves_out(&self) -> bool {
+        self.leaves_out
+    }
+
+    /// The masses w, rounded.
+    pub fn masses(&self) -> &[f64] {
+        &self.rounded_masses
+    }
+
+    /// The pairs that may not share a group, as a symmetric matrix with a zero diagonal.
+    pub fn forbidden(&self) -> &BitMatrix {
+        &self.forbidden
+    }
+
+    /// The matrix S.
+    pub fn scores(&self) -> &Scores {
+        &self.scores
+    }
+
+    /// Writes the first `out.len()` entries of row `i` of S.
+    pub fn score_row(&self, i: usize, out: &mut [f64]) {
+        match &self.scores {
+            Scores::Ones => out.fill(1.0),
+            &Scores::Across { left } => {
+                let (to_left, to_right) = out.split_at_mut(left.min(out.len()));
+                to_left.fill(f64::from(i >= left));
+                to_right.fill(f64::from(i < left));
+            }
+            Scores::Dense(scores) => scores.slice(s![i, ..out.len()]).assign_to(out),
+        }
+    }
+
+    /// The right side of a [`Cut::Clique`](crate::Cut::Clique), rounded up: −1 over the mass of all
+    /// but the k − 1 lightest items.
+    pub fn clique_cut_limit(&self) -> f64 {
+        let mut masses = Vec::from_iter(self.masses.iter().map(|mass| mass.high()));
+        masses.sort_by(f64::total_cmp);
+        let heavier = masses.into_iter().skip(self.k.saturating_sub(1));
+        (-Interval::ONE / heavier.map(Interval::of).sum()).high()
+    }
+}

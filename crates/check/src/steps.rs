@@ -1,0 +1,143 @@
+//! The steps of a proof.
+
+use serde::{Deserialize, Serialize};
+
+use crate::packed::Packed;
+
+/// One node of a proof tree. It applies to the next open subproblem, and closes it or replaces it
+/// by children, whose proofs follow in order.
+///
+/// The order of the variants, here and below, is part of the file format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Step {
+    /// Closes the subproblem with a bound that needs no data.
+    Trivial,
+    /// Closes the subproblem with multipliers.
+    Spectral(Box<Spectral>),
+    /// A clustering's two items share a group (first child) or do not (second child).
+    Link(u32, u32),
+    /// The part, from 0, of each point of a k-means problem. The parts with more than k points are
+    /// the children, and their sums of squares add up.
+    Split(Box<[u32]>),
+    /// Closes a subproblem of cliques with the greedy colouring of its candidates.
+    Colouring,
+    /// Sets aside the cliques of at most this many vertices, or the bicliques of at most this many
+    /// edges, and drops the vertices that no larger one can have.
+    Reduce(u64),
+    /// Numbers the candidates of a subproblem of cliques anew, from 0, as they are listed.
+    Order(Box<[u32]>),
+    /// The vertex joins a clique (a child for each that it can join) or none (the last child).
+    Branch(u32),
+    /// A single clique takes these vertices in turn, each of which some largest clique has.
+    Take(Box<[u32]>),
+    /// Disjoint cliques cover at most these vertices, and each a largest clique of the others.
+    Cover(Box<[u32]>),
+    /// A biclique has this left vertex (first child) or does not (second child).
+    Left(u32),
+    /// A biclique has this right vertex (first child) or does not (second child).
+    Right(u32),
+    /// No clique of candidates has more than this many vertices: that many colour classes hold
+    /// them all, but for vertices that are in conflict with some of the classes.
+    Conflicts(u32),
+    /// No clique of candidates has more vertices than the first number, which the checker's own
+    /// search shows in at most as many branchings as the second.
+    Search(u32, u32),
+}
+
+/// Multipliers that bound ⟨S, Y⟩ over a [`Form`](crate::Form); see [`Form::prove`](crate::Form::prove).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spectral {
+    /// μ, the multiplier of the number of groups.
+    pub mu: f64,
+    /// λ, one for each item, or none for all zeros.
+    pub lambda: Packed,
+    /// η, one for each pair.
+    pub eta: Eta,
+    /// The thin matrix B, one row for each item.
+    pub factor: Packed,
+    /// Valid inequalities, each with its multiplier, which is at least 0.
+    pub cuts: Vec<(Cut, f64)>,
+}
+
+/// The pairs on which η may be other than 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Support {
+    /// The forbidden pairs.
+    Forbidden,
+    /// Every pair of different items. Where the pair is not forbidden, a negative entry counts as 0.
+    All,
+}
+
+/// The symmetric multiplier η, whose diagonal is 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Eta {
+    /// All zeros.
+    #[default]
+    Zero,
+    /// Entry by entry.
+    Entries {
+        /// The pairs that are listed.
+        support: Support,
+        /// ηᵢⱼ for those pairs with j < i, by i and then by j.
+        values: Packed,
+    },
+    /// The parameters of a closed form: ηᵢⱼ = wᵢwⱼ(T[i, block of j] + T[j, block of i]).
+    Blocks {
+        /// The pairs that the formula applies to.
+        support: Support,
+        /// The block of each item, from 0.
+        labels: Vec<u32>,
+        /// T, with a row for each item and a column for each block.
+        table: Packed,
+    },
+}
+
+/// An inequality that the matrix Y of every answer satisfies.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cut {
+    /// For items i, j: Yᵢⱼ ≤ Yᵢᵢ.
+    Pair([u32; 2]),
+    /// For items i, j, h: Yᵢⱼ + Yᵢₕ ≤ Yᵢᵢ + Yⱼₕ.
+    Triangle([u32; 3]),
+    /// Where nothing is left out, two of any k + 1 items share a group, so Σ Yᵢⱼ over their pairs
+    /// is at least one over the largest mass that a group can have.
+    Clique(Box<[u32]>),
+}
+
+impl Cut {
+    /// The items that it names.
+    pub fn items(&self) -> &[u32] {
+        match self {
+            Self::Pair(items) => items,
+            Self::Triangle(items) => items,
+            Self::Clique(items) => items,
+        }
+    }
+
+    /// Visits each (i, j, a) of its left side, when it is written as Σ a·Yᵢⱼ ≤ b.
+    pub fn for_each_term(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        let mut term = |i: u32, j: u32, a: f64| visit(i as usize, j as usize, a);
+        match *self {
+            Self::Pair([i, j]) => {
+                term(i, j, 1.0);
+                term(i, i, -1.0);
+            }
+            Self::Triangle([i, j, h]) => {
+                term(i, j, 1.0);
+                term(i, h, 1.0);
+                term(i, i, -1.0);
+                term(j, h, -1.0);
+            }
+            Self::Clique(ref items) => {
+                for (place, &i) in items.iter().enumerate() {
+                    items[..place].iter().for_each(|&j| term(i, j, -1.0));
+                }
+            }
+        }
+    }
+}

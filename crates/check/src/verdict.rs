@@ -1,0 +1,88 @@
+//! From a claim and its steps to a verdict.
+
+use std::borrow::Borrow;
+
+use planted_model::{Input, Instance, Interval, Status};
+
+use crate::claim::Claim;
+use crate::rejection::{Rejection, require};
+use crate::replay::replay;
+use crate::rules::bicliques::Biclique;
+use crate::rules::cliques::Cliques;
+use crate::rules::clustering::ClusterNode;
+use crate::steps::Step;
+
+/// The relative gap up to which a real objective is optimal, unless the reader chooses another.
+pub const DEFAULT_GAP: f64 = 1e-4;
+/// Two checkers' scores differ by less than this share.
+const ROUNDING: Interval = Interval::of(1e-9);
+
+/// What a valid certificate proves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    /// The objective of the certificate's groups.
+    pub value: f64,
+    /// No answer is better than this.
+    pub bound: f64,
+    /// |bound − value| / |value|, or `None` when only the value is 0.
+    pub gap: Option<f64>,
+    /// The verdict at the gap that the caller chose.
+    pub status: Status,
+}
+
+/// Checks that `steps` prove `claim` about `input`. A real objective is optimal within the
+/// relative `gap`, which the certificate has no say in.
+pub fn verify(
+    input: Input,
+    claim: &Claim,
+    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+    gap: f64,
+) -> Result<Verdict, Rejection> {
+    let (problem, claimed) = (&claim.statement.problem, claim.bound);
+    require((0.0..1.0).contains(&gap), "the gap is not in [0, 1)")?;
+    if claim.statement.digest != input.digest() {
+        return Err(Rejection::OtherInput);
+    }
+    let instance = Instance::new(input, problem)?;
+    let value = instance.value(&claim.groups)?;
+    let score = proved_score(&instance, steps)?;
+    let proved = instance.bound_from_score(score);
+
+    // Whatever the rules say, an answer is a counterexample to any bound that it beats.
+    let (as_claimed, beaten) = match problem.maximises() {
+        true => (proved <= claimed, value.enclosure().low() > proved),
+        false => (proved >= claimed, value.enclosure().high() < proved),
+    };
+    if beaten {
+        return Err(Rejection::Beaten {
+            value: value.estimate,
+            bound: proved,
+        });
+    }
+    if !as_claimed {
+        return Err(Rejection::Overclaimed { claimed, proved });
+    }
+    // Both bounds hold. The claim reads the same under every checker, so it is kept if it is as good.
+    let lost = (Interval::of(proved) - Interval::of(claimed)).abs();
+    let as_good = !problem.counts() && lost.high() <= (ROUNDING * Interval::of(score).abs()).low();
+    let bound = if as_good { claimed } else { proved };
+    Ok(Verdict {
+        value: value.estimate,
+        bound,
+        gap: value.gap(bound),
+        status: Status::of(problem, value, bound, gap),
+    })
+}
+
+/// The bound that `steps` prove on the score of `instance`: its vertices, its edges, or a
+/// clustering's Σ S(C, C)/w(C). [`Instance::bound_from_score`] turns it into one on the objective.
+pub fn proved_score(
+    instance: &Instance,
+    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+) -> Result<f64, Rejection> {
+    match instance {
+        Instance::Cliques { graph, k } => replay(Cliques::root(graph, *k), steps),
+        Instance::Biclique { graph, min_sides } => replay(Biclique::root(graph, *min_sides), steps),
+        Instance::Clustering(clustering) => replay(ClusterNode::root(clustering), steps),
+    }
+}

@@ -1,0 +1,7 @@
+//! The checker's real arithmetic, against exact rational numbers.
+
+mod definite;
+mod intervals;
+mod numbers;
+mod problems;
+mod proofs;

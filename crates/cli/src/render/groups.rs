@@ -1,0 +1,78 @@
+//! Groups by the input's own names.
+
+use std::borrow::Cow;
+
+use planted_model::{Data, Dataset, Names};
+
+use crate::io::terminal::{counted, printable};
+use crate::render::wording::SIDES;
+
+/// Past these, a list is cut short: `--json` has it all.
+const MOST_NAMES: usize = 60;
+const MOST_GROUPS: usize = 30;
+
+pub(crate) type Named<'a> = Vec<Cow<'a, str>>;
+
+/// The names that the members of this group go by: a biclique's right side has its own.
+pub(crate) fn names_of(dataset: &Dataset, group: usize) -> &Names {
+    match (&dataset.data, &dataset.column_names) {
+        (Data::Bipartite(_), Some(right)) if group == 1 => right,
+        _ => &dataset.names,
+    }
+}
+
+pub(crate) fn named<'a>(items: &[usize], names: &'a Names) -> Named<'a> {
+    items.iter().map(|&item| names.get(item)).collect()
+}
+
+pub(crate) fn all_named<'a>(dataset: &'a Dataset, groups: &[Vec<usize>]) -> Vec<Named<'a>> {
+    let groups = groups.iter().enumerate();
+    groups
+        .map(|(index, group)| named(group, names_of(dataset, index)))
+        .collect()
+}
+
+/// A line for each of the first groups.
+pub(crate) fn lines(dataset: &Dataset, groups: &[Vec<usize>]) -> Vec<String> {
+    let of_group = |(index, group): (usize, &Vec<usize>)| {
+        let title = match dataset.data {
+            Data::Bipartite(_) => SIDES[index].to_owned(),
+            Data::Graph(_) if groups.len() == 1 => "vertices".to_owned(),
+            Data::Image(_) => format!("segment {}", index + 1),
+            _ => format!("group {}", index + 1),
+        };
+        line(dataset, &title, group, names_of(dataset, index))
+    };
+    let mut lines = Vec::from_iter(groups.iter().enumerate().take(MOST_GROUPS).map(of_group));
+    if groups.len() > MOST_GROUPS {
+        lines.push(format!(
+            "and {} more groups (--json lists all)",
+            groups.len() - MOST_GROUPS
+        ));
+    }
+    lines
+}
+
+/// `title (3): a, b, c`. Pixels are only counted.
+pub(crate) fn line(dataset: &Dataset, title: &str, items: &[usize], names: &Names) -> String {
+    match dataset.data {
+        Data::Image(_) => format!("{title}: {}", counted(items.len(), "pixel", "pixels")),
+        _ => format!("{title} ({}): {}", items.len(), list(items, names)),
+    }
+}
+
+pub(crate) fn list(items: &[usize], names: &Names) -> String {
+    let shown = items.iter().take(MOST_NAMES).map(|&item| {
+        let name = printable(&names.get(item));
+        if name.contains(',') {
+            format!("\"{name}\"")
+        } else {
+            name
+        }
+    });
+    let list = shown.collect::<Vec<_>>().join(", ");
+    match items.len().saturating_sub(MOST_NAMES) {
+        0 => list,
+        others => format!("{list} and {others} more"),
+    }
+}

@@ -1,0 +1,46 @@
+//! The numbers that a clustering takes.
+
+use ndarray::{ArrayBase, ArrayView2, CowRepr, Ix2};
+
+use crate::ProblemError;
+
+/// The most items of a clustering that needs every pair's score, which is all but k-means on points.
+pub(super) const MAX_PAIRED_ITEMS: usize = 10_000;
+/// Entries up to this size can be squared and summed without overflow.
+pub(super) const MAX_ENTRY: f64 = 1e100;
+
+/// `CowArray` with its element type spelled out, which keeps it covariant in the lifetime.
+pub(super) type Table<'a> = ArrayBase<CowRepr<'a, f64>, Ix2, f64>;
+
+/// Refuses the first entry for which `faulty(row, column, entry)` holds.
+pub(super) fn check_entries(
+    matrix: ArrayView2<f64>,
+    fault: &'static str,
+    faulty: impl Fn(usize, usize, f64) -> bool,
+) -> Result<(), ProblemError> {
+    match matrix
+        .indexed_iter()
+        .find(|&((i, j), &entry)| faulty(i, j, entry))
+    {
+        Some(((row, column), _)) => Err(ProblemError::Entry { row, column, fault }),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_range(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
+    check_entries(
+        matrix,
+        "is not a number from -1e100 to 1e100",
+        |_, _, entry| !(-MAX_ENTRY..=MAX_ENTRY).contains(&entry),
+    )
+}
+
+pub(super) fn check_matrix(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
+    if !matrix.is_square() {
+        return Err(ProblemError::Mismatch("the matrix is not square"));
+    }
+    check_range(matrix)?;
+    check_entries(matrix, "differs from its mirror image", |i, j, entry| {
+        j < i && entry != matrix[[j, i]]
+    })
+}

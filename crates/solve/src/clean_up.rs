@@ -1,0 +1,65 @@
+//! The clean-up of §6.4.2.
+
+use planted_model::{Graph, Input, Instance, Problem};
+use planted_relax::{Relaxed, relaxation, shared_pairs};
+
+use crate::bound;
+use crate::driver::{solve, with_incumbent};
+use crate::error::SolveError;
+use crate::settings::{Method, Settings};
+use crate::solution::Solution;
+use crate::view::FormView;
+
+/// The residual at which X's thresholded pattern has settled.
+const SETTLED: f64 = 1e-5;
+
+/// Tight groups for data whose clusters blur into each other (§6.4.2): solves the mean-weight
+/// relaxation, joins the pairs that its X keeps together, and returns the k disjoint cliques that
+/// cover the most of that graph. The items that fit no such clique are left out.
+///
+/// The value and the bound are those of mean weight, which these groups need not maximise.
+pub fn clean_up(
+    input: Input,
+    problem: &Problem,
+    settings: &Settings,
+) -> Result<Solution, SolveError> {
+    with_incumbent(input, problem, settings, |best| {
+        let (clock, k) = match best.run.instance {
+            Instance::Clustering(clustering) if clustering.leaves_out() => {
+                (best.run.clock, clustering.k())
+            }
+            _ => {
+                return Err(SolveError::Settings(
+                    "the clean-up leaves items out, so it needs the mean-weight objective".into(),
+                ));
+            }
+        };
+        let whole = FormView::whole(best.run.instance)?;
+        bound::require_first_order_memory(&whole.form)?;
+        let mut relaxed = Relaxed::new(&whole.form, relaxation(&whole.form));
+        let for_cliques = clock.time_left().map(|left| left / 4);
+        best.enter("relaxing");
+        bound::first_order(&mut whole.target(best), &mut relaxed, |_, relaxed| {
+            let unsettled = relaxed.solver.iterations() == 0 || relaxed.solver.residual() > SETTLED;
+            (unsettled && clock.time_left() >= for_cliques).then_some(20)
+        });
+        best.enter("cleaning up");
+        let graph = Graph::from_bits(shared_pairs(&whole.form, relaxed.solver.x()));
+        let inner = Settings {
+            time_limit: for_cliques.min(clock.time_left()),
+            method: Method::Auto,
+            keep_proof: false,
+            threads: None,
+            progress: None,
+            ..settings.clone()
+        };
+        let cliques = solve(
+            Input::Graph(&graph),
+            &Problem::DisjointCliques { k },
+            &inner,
+        )?;
+        best.replace(cliques.groups)?;
+        best.credit("first-order relaxation and clean-up");
+        Ok(())
+    })
+}

@@ -1,0 +1,94 @@
+//! A subproblem of a clustering as a target for bounds.
+
+use planted_certify::check::{ClusterNode, Form, Spectral};
+use planted_certify::{Proof, Rejection, Step};
+use planted_model::{Clustering, Groups, Objective};
+
+use super::guess::Guesser;
+use crate::bound::Target;
+use crate::run::Run;
+
+/// A bound on a subproblem's score that the checker has accepted, with its steps.
+#[derive(Clone)]
+pub(super) struct Bound {
+    pub(super) score: f64,
+    pub(super) proof: Proof,
+}
+
+impl Bound {
+    pub(super) fn trivial(node: &ClusterNode) -> Result<Self, Rejection> {
+        let steps = vec![Step::Trivial];
+        Ok(Self {
+            score: node.check(&steps)?,
+            proof: steps.into(),
+        })
+    }
+}
+
+pub(super) struct NodeTarget<'a> {
+    pub(super) run: &'a Run<'a>,
+    pub(super) clustering: &'a Clustering<'a>,
+    pub(super) node: &'a ClusterNode<'a>,
+    /// The node's own.
+    pub(super) form: &'a Form,
+    /// Improves roundings into answers; `None` where the node is only a part of the items.
+    pub(super) guesser: Option<&'a Guesser<'a>>,
+    /// The value to beat, and the answer that has beaten the one before.
+    pub(super) value: f64,
+    pub(super) better: Option<Groups>,
+    pub(super) bound: Bound,
+}
+
+impl<'a> Target<'a> for NodeTarget<'a> {
+    fn run(&self) -> &'a Run<'a> {
+        self.run
+    }
+
+    fn form(&self) -> &'a Form {
+        self.form
+    }
+
+    fn value(&self) -> f64 {
+        self.value
+    }
+
+    fn score(&self) -> f64 {
+        self.bound.score
+    }
+
+    fn offer(&mut self, groups: Groups) {
+        let Some(guesser) = self.guesser.filter(|_| groups.len() == self.clustering.k()) else {
+            return;
+        };
+        let members = |group: &Vec<usize>| {
+            let inside = self
+                .node
+                .members()
+                .iter()
+                .filter(|(_, item)| group.binary_search(item).is_ok());
+            inside.map(|&(member, _)| member).collect()
+        };
+        let groups = guesser.polish(&groups.iter().map(members).collect::<Groups>());
+        let sign = if self.clustering.objective() == Objective::MeanWeight {
+            1.0
+        } else {
+            -1.0
+        };
+        if let Ok(value) = self.clustering.value(&groups)
+            && sign * (value.estimate - self.value) > value.error
+        {
+            (self.value, self.better) = (value.estimate, Some(groups));
+        }
+    }
+
+    fn prove(&mut self, multipliers: Spectral, _: &'static str) -> Result<(), Rejection> {
+        let score = self.form.prove(&multipliers)?;
+        if score < self.bound.score {
+            self.bound = Bound {
+                score,
+                proof: vec![Step::Spectral(multipliers.into())].into(),
+            };
+        }
+        Ok(())
+    }
+}

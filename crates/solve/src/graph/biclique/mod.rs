@@ -1,0 +1,150 @@
+//! The biclique with the most edges: guesses, and branch and bound.
+
+pub(super) mod best;
+mod guess;
+pub(super) mod node;
+pub(super) mod tree;
+
+use planted_certify::Step;
+use planted_model::Bipartite;
+
+use super::searcher::{REDUCTION, Searcher, TREE};
+use crate::incumbent::Incumbent;
+use crate::proof::Transcript;
+use crate::settings::Settings;
+use crate::view::FormView;
+use best::Best;
+use guess::Guesses;
+use node::Node;
+use tree::Tree;
+
+/// The first guess tries this many seeds on each side, unless they take more than the work below.
+const FIRST_SEEDS: usize = 6;
+const FIRST_WORK: u64 = 200_000_000;
+/// The work of one call of the search.
+const QUANTUM: u64 = 1_000_000;
+
+pub(super) struct Biclique<'a> {
+    graph: &'a Bipartite,
+    root: Node<'a>,
+    found: Best,
+    guesses: Guesses<'a>,
+    /// The work that guesses have done beyond what they were given.
+    overspent: u64,
+    tree: Tree<'a>,
+    transcript: Transcript,
+    /// The vertices left by the first reduction.
+    order: usize,
+}
+
+impl<'a> Biclique<'a> {
+    pub(super) fn new(graph: &'a Bipartite, minimum: [usize; 2], settings: &Settings) -> Self {
+        let root = Node::root(graph, minimum);
+        Self {
+            graph,
+            found: Best::default(),
+            guesses: Guesses::new(graph, minimum),
+            overspent: 0,
+            tree: Tree::new(root.clone(), minimum),
+            root,
+            transcript: Transcript::new(settings.keep_proof),
+            order: graph.left() + graph.right(),
+        }
+    }
+
+    /// Gives the better of the incumbent's and this biclique to the other.
+    fn exchange(&mut self, best: &mut Incumbent) {
+        if self.found.edges() as f64 > best.value() {
+            let sides = self.found.0.iter();
+            best.offer(
+                sides
+                    .map(|side| side.iter().map(|&v| v as usize).collect())
+                    .collect(),
+            );
+        } else if (self.found.edges() as f64) < best.value() {
+            self.found
+                .offer([0, 1].map(|side| best.groups()[side].iter().map(|&v| v as u32).collect()));
+        }
+    }
+
+    /// The items that a biclique of more than `floor` edges can have.
+    fn items(&self, floor: usize) -> Option<[Vec<usize>; 2]> {
+        let mut node = self.root.clone();
+        node.reduce(floor).map(|_| node.items())
+    }
+}
+
+impl Searcher for Biclique<'_> {
+    fn first_guess(&mut self, best: &mut Incumbent) {
+        let mut spent = 0;
+        for _ in 0..FIRST_SEEDS {
+            spent += self.guesses.advance(&mut self.found).unwrap_or(0);
+            if spent > FIRST_WORK || best.run.clock.stopped() {
+                break;
+            }
+        }
+        self.exchange(best);
+        self.order = self
+            .items(self.found.edges())
+            .map_or(0, |[left, right]| left.len() + right.len());
+    }
+
+    fn guess(&mut self, best: &mut Incumbent, work: u64) {
+        while self.overspent < work {
+            self.overspent += self.guesses.advance(&mut self.found).unwrap_or(work);
+        }
+        self.overspent -= work;
+        self.exchange(best);
+    }
+
+    fn search(&mut self, best: &mut Incumbent) -> Option<u64> {
+        self.exchange(best);
+        let before = self.tree.spent();
+        while self.tree.spent() - before < QUANTUM {
+            let Some(step) = self.tree.advance(&mut self.found) else {
+                self.exchange(best);
+                if !self.tree.is_abandoned() {
+                    let method = if self.tree.has_branched() {
+                        TREE
+                    } else {
+                        REDUCTION
+                    };
+                    best.accept(self.found.edges() as f64, self.transcript.finish(), method);
+                }
+                return None;
+            };
+            self.transcript.push(step);
+        }
+        self.exchange(best);
+        Some(self.tree.spent() - before)
+    }
+
+    fn bound_cheaply(&mut self, best: &mut Incumbent) {
+        let floor = self.found.edges();
+        let rest = self.items(floor).map(|_| Step::Trivial);
+        best.prove_surely(
+            [Step::Reduce(floor as u64)]
+                .into_iter()
+                .chain(rest)
+                .collect(),
+            REDUCTION,
+        );
+    }
+
+    fn order(&self) -> usize {
+        self.order
+    }
+
+    fn view(&self, best: &Incumbent, most: usize) -> Option<FormView> {
+        // One less than the best keeps the best biclique itself.
+        let floor = (best.value() as usize).saturating_sub(1);
+        let sides = self
+            .items(floor)
+            .filter(|[left, right]| left.len() + right.len() <= most)?;
+        Some(FormView::biclique(
+            self.graph,
+            sides,
+            vec![Step::Reduce(floor as u64)],
+        ))
+    }
+}

@@ -1,0 +1,70 @@
+//! Guesses at a large clique in the densest part of a core: narrowing from seeds, and a walk.
+
+use planted_model::BitMatrix;
+
+use super::walk::Walk;
+use crate::graph::core::{Core, DENSEST_PART};
+use crate::graph::narrow;
+use crate::graph::narrow::ranked;
+use planted_model::bits::set_of;
+
+pub(super) struct Guesses {
+    adjacency: BitMatrix,
+    /// The outer graph's vertex for each row.
+    names: Vec<usize>,
+    all: Vec<u64>,
+    /// The seeds not yet tried, the highest degree last.
+    seeds: Vec<usize>,
+    walk: Walk,
+}
+
+impl Guesses {
+    pub(super) fn new(core: &Core, seed: u64) -> Self {
+        let graph = core.graph();
+        let adjacency = match graph.as_bits() {
+            Some(adjacency) => adjacency.clone(),
+            None => graph.induced(&Vec::from_iter(0..DENSEST_PART.min(graph.order()))),
+        };
+        let rows = Vec::from_iter(0..adjacency.rows());
+        let all = set_of(adjacency.rows(), rows.iter().copied());
+        let by_degree = ranked(&adjacency, &all, &all);
+        Self {
+            names: core.named(&rows),
+            seeds: by_degree.into_iter().rev().map(|(v, _)| v).collect(),
+            walk: Walk::new(&adjacency, seed),
+            adjacency,
+            all,
+        }
+    }
+
+    /// What one seed costs.
+    pub(super) fn seed_work(&self) -> u64 {
+        narrow::work(&self.adjacency, self.adjacency.rows())
+    }
+
+    /// Spends about `work`, and returns the best clique of more than `floor` vertices that it met.
+    pub(super) fn run(&mut self, mut floor: usize, work: u64) -> Option<Vec<usize>> {
+        if self.adjacency.rows() <= floor {
+            return None;
+        }
+        let (mut best, mut spent) = (None, 0);
+        while let Some(seed) = self.seeds.pop_if(|_| spent <= work / 2) {
+            let clique = narrow::around(&self.adjacency, &self.all, seed);
+            spent += self.seed_work();
+            if clique.len() > floor {
+                floor = clique.len();
+                best = Some(clique);
+            }
+        }
+        let walked = self
+            .walk
+            .run(&self.adjacency, floor, work.saturating_sub(spent));
+        Some(
+            walked
+                .or(best)?
+                .into_iter()
+                .map(|v| self.names[v])
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,219 @@
+//! The best answer and the best bound so far.
+
+use planted_certify::{Proof, Proved, Rejection, Step};
+use planted_model::{Groups, Instance, Status, Value, left_out};
+
+use crate::error::SolveError;
+use crate::proof::{Missing, Record};
+use crate::run::Run;
+use crate::settings::Progress;
+use crate::solution::{Solution, StoppedBy};
+
+/// An answer enters only through the test that `verify` makes. A bound enters only from the
+/// checker, or from a search that has run to its end.
+pub(crate) struct Incumbent<'a> {
+    pub(crate) run: &'a Run<'a>,
+    pub(crate) ambiguous: Vec<usize>,
+    groups: Groups,
+    value: Option<Value>,
+    /// The best bound on what is maximised: vertices, edges or ⟨S, Y⟩.
+    score: f64,
+    /// The best bound whose proof is kept, and that proof.
+    certified: (f64, Proof),
+    method: &'static str,
+    stage: &'static str,
+}
+
+impl<'a> Incumbent<'a> {
+    pub(crate) fn new(run: &'a Run<'a>) -> Result<Self, SolveError> {
+        let trivial = Proved::check(run.instance, vec![Step::Trivial])?;
+        Ok(Self {
+            run,
+            ambiguous: Vec::new(),
+            groups: Vec::new(),
+            value: run.instance.value(&[]).ok(),
+            score: trivial.score(),
+            certified: (trivial.score(), trivial.into_steps().into()),
+            method: "trivial bound",
+            stage: "starting",
+        })
+    }
+
+    /// The best answer; no groups before the first.
+    pub(crate) fn groups(&self) -> &Groups {
+        &self.groups
+    }
+
+    /// The best answer's value.
+    pub(crate) fn value(&self) -> f64 {
+        self.value.map_or(0.0, |value| value.estimate)
+    }
+
+    /// The bound on what is maximised: vertices, edges or ⟨S, Y⟩.
+    pub(crate) fn score(&self) -> f64 {
+        self.score
+    }
+
+    /// The bound on the objective.
+    pub(crate) fn bound(&self) -> f64 {
+        self.run.instance.bound_from_score(self.score)
+    }
+
+    fn status(&self) -> Status {
+        self.value.map_or(Status::Bounded, |value| {
+            Status::of(self.run.problem, value, self.bound(), self.run.settings.gap)
+        })
+    }
+
+    /// Whether a gap and time are both left.
+    pub(crate) fn is_open(&self) -> bool {
+        self.status() == Status::Bounded && !self.run.clock.stopped()
+    }
+
+    /// Keeps `groups` if they are an answer, and better beyond doubt. Returns whether it did.
+    pub(crate) fn offer(&mut self, groups: Groups) -> bool {
+        let groups = self.sorted(groups);
+        if groups == self.groups {
+            return false;
+        }
+        let Ok(value) = self.run.instance.value(&groups) else {
+            return false;
+        };
+        let sign = if self.run.problem.maximises() {
+            1.0
+        } else {
+            -1.0
+        };
+        let better = |best: Value| sign * (value.estimate - best.estimate) > value.error;
+        let better = self.value.is_none_or(better);
+        if better {
+            self.keep(groups, value);
+        }
+        better
+    }
+
+    /// Makes `groups` the answer, better or not.
+    pub(crate) fn replace(&mut self, groups: Groups) -> Result<(), SolveError> {
+        let groups = self.sorted(groups);
+        let value = self.run.instance.value(&groups)?;
+        self.keep(groups, value);
+        Ok(())
+    }
+
+    fn keep(&mut self, groups: Groups, value: Value) {
+        log::info!("{}: an answer worth {}", self.stage, value.estimate);
+        (self.groups, self.value) = (groups, Some(value));
+        self.report();
+    }
+
+    /// A value is summed in this order, so that `verify` computes the very same one.
+    fn sorted(&self, mut groups: Groups) -> Groups {
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+        if !matches!(self.run.instance, Instance::Biclique { .. }) {
+            groups.sort_unstable();
+        }
+        groups
+    }
+
+    /// Has the checker replay `steps`, and takes their bound if it is the best.
+    pub(crate) fn prove(
+        &mut self,
+        steps: Vec<Step>,
+        method: &'static str,
+    ) -> Result<(), Rejection> {
+        let proved = Proved::check(self.run.instance, steps)?;
+        self.accept(proved.score(), Ok(proved.into_steps().into()), method);
+        Ok(())
+    }
+
+    /// [`Self::prove`], for steps that are built to hold.
+    pub(crate) fn prove_surely(&mut self, steps: Vec<Step>, method: &'static str) {
+        if let Err(rejection) = self.prove(steps, method) {
+            self.run.refused(method, &rejection);
+        }
+    }
+
+    /// Takes the bound `score` if it is the best. It is that of a finished search, or is put
+    /// together from leaves that the checker has accepted.
+    pub(crate) fn accept(&mut self, score: f64, proof: Record, method: &'static str) {
+        match proof {
+            Ok(proof) if score < self.certified.0 => self.certified = (score, proof),
+            Err(Missing::Lost(reason)) => self.run.note(format!(
+                "the search tree could not be written to a temporary file, so a certificate proves less: {reason}"
+            )),
+            _ => {}
+        }
+        if score < self.score {
+            (self.score, self.method) = (score, method);
+            log::info!("{}: the bound {} by {method}", self.stage, self.bound());
+            self.report();
+        }
+    }
+
+    /// Names the method in the solution, whatever gave the bound.
+    pub(crate) fn credit(&mut self, method: &'static str) {
+        self.method = method;
+    }
+
+    /// Begins a stage of the default schedule, unless the run is over. Returns whether it did.
+    pub(crate) fn goes_on_to(&mut self, stage: &'static str) -> bool {
+        let goes_on = self.is_open() && !self.run.settings.guess_only;
+        if goes_on {
+            self.enter(stage);
+        }
+        goes_on
+    }
+
+    pub(crate) fn enter(&mut self, stage: &'static str) {
+        log::info!("{stage}");
+        self.stage = stage;
+        self.report();
+    }
+
+    fn report(&self) {
+        if let Some(callback) = &self.run.settings.progress {
+            let (bound, value) = (self.bound(), self.value.filter(|_| !self.groups.is_empty()));
+            callback(&Progress {
+                stage: self.stage,
+                value: value.map(|value| value.estimate),
+                bound,
+                gap: value.and_then(|value| value.gap(bound)),
+            });
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<Solution, SolveError> {
+        let value = self
+            .value
+            .ok_or_else(|| SolveError::Numerical("no answer was found".into()))?;
+        let (run, status, bound) = (self.run, self.status(), self.bound());
+        let (mut unassigned, mut centres) = (Vec::new(), None);
+        if let Instance::Clustering(clustering) = run.instance {
+            unassigned = left_out(&self.groups, clustering.items());
+            centres = (clustering.points())
+                .map(|points| self.groups.iter().map(|group| points.mean(group)).collect());
+        }
+        let (stopped_by, ambiguous) = match status {
+            Status::Bounded => (run.obstacle(), self.ambiguous),
+            _ => (StoppedBy::Proof, Vec::new()),
+        };
+        log::info!("stopped by {}", stopped_by.name());
+        Ok(Solution {
+            status,
+            value: value.estimate,
+            bound,
+            certified_bound: run.instance.bound_from_score(self.certified.0),
+            gap: value.gap(bound),
+            groups: self.groups,
+            unassigned,
+            ambiguous,
+            method: self.method,
+            problem: run.problem.clone(),
+            stopped_by,
+            centres,
+            notes: run.notes(),
+            tolerance: run.settings.gap,
+            proof: self.certified.1,
+        })
+    }
+}

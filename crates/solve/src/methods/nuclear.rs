@@ -1,0 +1,72 @@
+//! The nuclear-norm relaxations, alone.
+
+use std::ops::ControlFlow;
+
+use planted_certify::Step;
+use planted_model::Instance;
+use planted_relax::NuclearNorm;
+use planted_sdp::nuclear::{Iterate, NuclearError, Settings};
+
+use crate::bound::blas_threads;
+use crate::error::SolveError;
+use crate::incumbent::Incumbent;
+
+const METHOD: &str = "nuclear-norm relaxation";
+/// Iterations between two looks at the answer and the bound, each of which costs about two.
+const INTERVAL: usize = 10;
+
+/// Iterates until the answer is optimal or the relaxation is solved.
+pub(super) fn nuclear_norm(best: &mut Incumbent) -> Result<(), SolveError> {
+    let relaxation = match best.run.instance {
+        Instance::Cliques { graph, k: 1 } => NuclearNorm::clique(graph),
+        Instance::Biclique { graph, min_sides } => NuclearNorm::biclique(graph, *min_sides),
+        _ => {
+            return Err(SolveError::Settings(
+                "the nuclear norm relaxes only cliques and bicliques".into(),
+            ));
+        }
+    };
+    let relaxation = relaxation.map_err(explain)?;
+    best.enter("relaxing");
+    let _threads = blas_threads(relaxation.form().order());
+    let settings = Settings {
+        time_limit: best.run.clock.time_left(),
+        cancel: best.run.settings.cancel.clone(),
+        ..Settings::default()
+    };
+    let solved = relaxation.solve(&settings, |iterate| {
+        if iterate.iterations.is_multiple_of(INTERVAL) {
+            harvest(best, &relaxation, iterate);
+        }
+        if best.is_open() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+    match solved {
+        Ok((_, last)) if last.iterations == 0 || !last.iterations.is_multiple_of(INTERVAL) => {
+            harvest(best, &relaxation, &last)
+        }
+        // With no edge there is no answer, as the trivial bound already says.
+        Ok(_) | Err(NuclearError::Infeasible) => {}
+        Err(error) => return Err(explain(error)),
+    }
+    best.credit(METHOD);
+    Ok(())
+}
+
+fn harvest(best: &mut Incumbent, relaxation: &NuclearNorm, iterate: &Iterate) {
+    best.offer(relaxation.round(iterate));
+    let gains = |them: &_| relaxation.form().bound_if_definite(them) < best.score();
+    if let Some(multipliers) = relaxation.multipliers(iterate).filter(gains) {
+        best.prove_surely(vec![Step::Spectral(multipliers.into())], METHOD);
+    }
+}
+
+fn explain(error: NuclearError) -> SolveError {
+    match error {
+        NuclearError::Numerical(error) => error.into(),
+        error => SolveError::too_large(error),
+    }
+}

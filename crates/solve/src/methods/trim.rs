@@ -1,0 +1,41 @@
+//! From a ranking of the vertices to a clique.
+
+use planted_model::{Graph, Instance};
+
+use crate::error::SolveError;
+use crate::incumbent::Incumbent;
+
+pub(super) fn clique_graph<'a>(best: &Incumbent<'a>) -> Result<&'a Graph, SolveError> {
+    match best.run.instance {
+        Instance::Cliques { graph, k: 1 } => Ok(graph),
+        _ => Err(SolveError::Settings(
+            "this method finds a single clique, and does not apply to this problem".into(),
+        )),
+    }
+}
+
+/// The vertices by falling `score`, and ties by number.
+pub(super) fn ranked(score: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..score.len());
+    order.sort_by(|&a, &b| score[b].total_cmp(&score[a]));
+    order
+}
+
+/// Offers the `chosen` vertices, less each that is not joined to all those kept before it.
+pub(super) fn offer_trimmed(
+    best: &mut Incumbent,
+    graph: &Graph,
+    chosen: impl IntoIterator<Item = usize>,
+) {
+    let mut clique = Vec::new();
+    for v in chosen {
+        if clique.iter().all(|&u| graph.has_edge(u, v)) {
+            clique.push(v);
+        }
+    }
+    // A method that chooses nothing still leaves the clique of one vertex.
+    if clique.is_empty() {
+        clique.extend(0..graph.order().min(1));
+    }
+    best.offer(vec![clique]);
+}

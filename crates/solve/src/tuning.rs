@@ -1,0 +1,73 @@
+//! The constants that share work between methods, each with how it was chosen.
+//!
+//! *Work* is counted in units of about a nanosecond, and never timed, so that a run can be repeated.
+
+/// The most items of a relaxation. An iteration then takes about a second, and the run 2 GB.
+pub(crate) const MAX_RELAXED_ORDER: usize = 4000;
+/// Below this order a second BLAS thread gains little, and stalls badly beside a busy process.
+pub(crate) const THREADED_ORDER: usize = 950;
+/// The interior-point solver is the faster one up to this many constraints for each item: its
+/// twenty or so iterations each factor a matrix with a row for each constraint.
+pub(crate) const INTERIOR_CONSTRAINTS_PER_ITEM: usize = 8;
+
+/// The bytes that each spectral stage holds at its peak for each ordered pair of items, beyond the
+/// form: its matrices of doubles, counted in the code and rounded up.
+pub(crate) mod bytes_per_pair {
+    pub(crate) const CLOSED_FORM: usize = 10;
+    pub(crate) const COMPLETION: usize = 28;
+    pub(crate) const SEARCH: usize = 84;
+    pub(crate) const FIRST_ORDER: usize = 150;
+}
+
+pub(crate) mod graphs {
+    /// A tree gets this many times the work of the spectral stage that follows, so that a graph
+    /// which only the tree can close loses at most a third of its time,
+    pub(crate) const AHEAD: u64 = 2;
+    /// or this many times less where the answer looks planted, and one Cholesky is likely to do.
+    pub(crate) const BEHIND: u64 = 16;
+    /// In a random graph ϑ is about the noise level, so multipliers cannot prove a clique that is
+    /// much smaller. An answer looks planted from this share of it.
+    pub(crate) const PROMINENT: f64 = 0.9;
+    /// From this order on, the first bound of the relaxation takes seconds, and one Cholesky at the
+    /// noise level comes before it.
+    pub(crate) const SLOW_ORDER: usize = 1500;
+    /// The tree's head start, whatever a factorisation costs: 2 ms closes most small graphs, and
+    /// 2 s most networks.
+    pub(crate) const HEAD_START: [u64; 2] = [2_000_000, 2_000_000_000];
+    /// Guesses get a quarter of the tree's work up to here, when they usually have the optimum,
+    /// and then a sixteenth.
+    pub(crate) const EARLY_WORK: u64 = 2_000_000_000;
+    /// With half an hour's work left a tree will not end, and guesses get as much work as it does.
+    pub(crate) const ENDLESS_WORK: u64 = 2_000_000_000_000;
+
+    /// Fitted to timings of a slack matrix and its Cholesky, on two cores.
+    pub(crate) fn cholesky_work(order: usize) -> u64 {
+        let order = order as f64;
+        (order * order * (12.0 + order / 130.0)) as u64
+    }
+
+    /// Fitted likewise to a step of the multiplier search or of the first-order solver.
+    pub(crate) fn eigen_work(order: usize) -> u64 {
+        let order = order as f64;
+        (order * order * (60.0 + order / 12.0)) as u64
+    }
+}
+
+pub(crate) mod clusters {
+    /// The most points for which k-means is relaxed whole. Beyond it, parts give a better bound
+    /// within a minute.
+    pub(crate) const MAX_WHOLE_POINTS: usize = 1200;
+    /// From this many columns on, a distance costs more than reading it from memory, and a run
+    /// needs each several times.
+    pub(crate) const STORED_FROM_COLUMNS: u64 = 64;
+    /// A multiplier search that succeeds on planted groups takes at most five steps, and few
+    /// others succeed after this many.
+    pub(crate) const SEARCH_STEPS: usize = 40;
+    /// Iterations between two bounds. Cuts that come often beat a solver that converges between them.
+    pub(crate) const ROUND: usize = 40;
+    /// Points in a part. Parts of m points lose about k/m, and cost m³.
+    pub(crate) const PART_SIZE: usize = 200;
+    /// The iterations that a part may take in each pass. Every part gets a bound before any gets
+    /// a better one, so that a run which is cut short has spent its time evenly.
+    pub(crate) const PASSES: [usize; 4] = [0, 50, 300, 2000];
+}

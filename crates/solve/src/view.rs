@@ -1,0 +1,182 @@
+//! An instance, or what a reduction leaves of it, seen as a form.
+
+use std::ops::Range;
+
+use planted_certify::check::{ClusterNode, Form, Scores, Spectral};
+use planted_certify::{Rejection, Step};
+use planted_model::{Bipartite, Graph, Groups, Instance};
+
+use crate::bound::Target;
+use crate::error::SolveError;
+use crate::incumbent::Incumbent;
+use crate::run::Run;
+use crate::tuning::MAX_RELAXED_ORDER;
+
+pub(crate) struct FormView {
+    pub(crate) form: Form,
+    /// The input's own for each item: ascending, or for a biclique ascending on each side.
+    names: Vec<usize>,
+    /// The vertices that a single clique has taken already.
+    pub(crate) taken: Vec<usize>,
+    /// The steps that lead from the whole instance to the form.
+    opening: Vec<Step>,
+}
+
+impl FormView {
+    /// The whole instance, if it is small enough to relax.
+    pub(crate) fn whole(instance: &Instance) -> Result<Self, SolveError> {
+        let all = |count: usize| Vec::from_iter(0..count);
+        let admit = |order: usize| match order {
+            1..=MAX_RELAXED_ORDER => Ok(order),
+            _ => Err(SolveError::too_large(format!(
+                "a relaxation takes from 1 to {MAX_RELAXED_ORDER} items, not {order}"
+            ))),
+        };
+        match instance {
+            Instance::Cliques { graph, k } => Ok(Self::cliques(
+                graph,
+                all(admit(graph.order())?),
+                *k,
+                Vec::new(),
+                Vec::new(),
+            )),
+            Instance::Biclique { graph, .. } => {
+                admit(graph.left() + graph.right())?;
+                Ok(Self::biclique(
+                    graph,
+                    [all(graph.left()), all(graph.right())],
+                    Vec::new(),
+                ))
+            }
+            Instance::Clustering(clustering) => {
+                admit(clustering.items())?;
+                Ok(Self::clustering(ClusterNode::root(clustering).form()?))
+            }
+        }
+    }
+
+    /// A whole clustering, given as the checker's own form of it.
+    pub(crate) fn clustering(form: Form) -> Self {
+        Self {
+            names: Vec::from_iter(0..form.order()),
+            form,
+            taken: Vec::new(),
+            opening: Vec::new(),
+        }
+    }
+
+    /// `k` cliques among the ascending `vertices`.
+    pub(crate) fn cliques(
+        graph: &Graph,
+        vertices: Vec<usize>,
+        k: usize,
+        taken: Vec<usize>,
+        opening: Vec<Step>,
+    ) -> Self {
+        Self {
+            form: Form::cliques(&graph.induced(&vertices), k),
+            names: vertices,
+            taken,
+            opening,
+        }
+    }
+
+    /// A biclique among the ascending `sides`.
+    pub(crate) fn biclique(graph: &Bipartite, sides: [Vec<usize>; 2], opening: Vec<Step>) -> Self {
+        Self {
+            form: Form::biclique(&graph.induced(&sides[0], &sides[1])),
+            names: sides.concat(),
+            taken: Vec::new(),
+            opening,
+        }
+    }
+
+    /// The items of each side; a form that is not bipartite has all on both.
+    pub(crate) fn sides(&self) -> [Range<usize>; 2] {
+        match *self.form.scores() {
+            Scores::Across { left } => [0..left, left..self.names.len()],
+            _ => [0..self.names.len(), 0..self.names.len()],
+        }
+    }
+
+    /// An answer's `groups` as items of the form.
+    pub(crate) fn items(&self, groups: &Groups) -> Groups {
+        let sides = self.sides();
+        let items = |(place, group): (usize, &Vec<usize>)| {
+            let side = sides[place % 2].clone();
+            let item = |v| Some(side.start + self.names[side.clone()].binary_search(v).ok()?);
+            group.iter().filter_map(item).collect()
+        };
+        groups.iter().enumerate().map(items).collect()
+    }
+
+    /// The answer of the instance that groups of the form's items stand for.
+    fn answer(&self, mut groups: Groups) -> Groups {
+        if let Scores::Across { left } = *self.form.scores() {
+            let (lefts, rights) = groups.concat().into_iter().partition(|&item| item < left);
+            groups = vec![lefts, rights];
+        }
+        for group in &mut groups {
+            group.iter_mut().for_each(|item| *item = self.names[*item]);
+            group.extend(&self.taken);
+        }
+        groups
+    }
+
+    /// The form as a target whose answers and bounds go to `best`.
+    pub(crate) fn target<'v, 'a>(&'v self, best: &'v mut Incumbent<'a>) -> Viewed<'v, 'a> {
+        Viewed {
+            view: self,
+            best,
+            polish: None,
+        }
+    }
+}
+
+pub(crate) struct Viewed<'v, 'a> {
+    pub(crate) view: &'v FormView,
+    pub(crate) best: &'v mut Incumbent<'a>,
+    /// A local search for the groups that a relaxation rounds to.
+    pub(crate) polish: Option<&'v dyn Fn(&Groups) -> Groups>,
+}
+
+impl<'v> Target<'v> for Viewed<'v, '_> {
+    fn run(&self) -> &'v Run<'v> {
+        self.best.run
+    }
+
+    fn form(&self) -> &'v Form {
+        &self.view.form
+    }
+
+    fn value(&self) -> f64 {
+        self.best.value()
+    }
+
+    fn score(&self) -> f64 {
+        self.best.score()
+    }
+
+    fn offer(&mut self, groups: Groups) {
+        let answer = self.view.answer(groups);
+        self.best.offer(match self.polish {
+            Some(polish) => polish(&answer),
+            None => answer,
+        });
+    }
+
+    fn prove(&mut self, multipliers: Spectral, method: &'static str) -> Result<(), Rejection> {
+        // A clustering's form is the checker's own, so its scores need not be worked out again.
+        let checked = match self.form().scores() {
+            Scores::Dense(_) => Some(self.form().prove(&multipliers)?),
+            _ => None,
+        };
+        let mut steps = self.view.opening.clone();
+        steps.push(Step::Spectral(multipliers.into()));
+        match checked {
+            Some(score) => self.best.accept(score, Ok(steps.into()), method),
+            None => self.best.prove(steps, method)?,
+        }
+        Ok(())
+    }
+}
