@@ -21,11 +21,9 @@ pub fn complete(
     let roots = root_masses(form);
     let length = roots.dot(&roots).sqrt();
     let unit = &roots / length;
+    let norm = matrix.fold(0.0, |squares, x| squares + x * x).sqrt();
     // With nothing left out, √w is an eigenvector of every answer, and k − 1 directions remain.
-    let coupling = (!form.leaves_out()).then(|| {
-        let lowest = -2.0 * matrix.fold(0.0, |squares, x| squares + x * x).sqrt();
-        deflate(&mut matrix, &unit, lowest)
-    });
+    let coupling = (!form.leaves_out()).then(|| deflate(&mut matrix, &unit, -2.0 * norm));
     let count = (form.k() - usize::from(coupling.is_some())).max(1);
 
     let top = eigen.largest(matrix.view(), count).ok()?;
@@ -43,7 +41,9 @@ pub fn complete(
             .zip(change)
             .for_each(|(lambda, change)| *lambda += change);
     }
-    (multipliers.mu, multipliers.factor) = (mu, Packed(factor.into_iter().collect()));
+    // Eigenvalues are only as accurate as the matrix is small.
+    multipliers.mu = mu + 4.0 * (form.order() + 4) as f64 * f64::EPSILON * norm;
+    multipliers.factor = Packed(factor.into_iter().collect());
     add_rounding_margin(form, &mut multipliers);
     Some(multipliers)
 }

@@ -110,7 +110,7 @@ fn the_reader_and_not_the_certificate_says_what_is_optimal() {
     assert!(
         folder
             .text("verify p.csv gap.json --gap 0.99")
-            .contains("optimal to within 96.1%: ")
+            .contains("optimal to within 97.1%: ")
     );
 
     folder.write("cloud.csv", random_points(60));
