@@ -4,17 +4,19 @@ use std::time::{Duration, Instant};
 
 use planted_linalg::vector::{axpy, dot, norm};
 
-use super::block::{Measures, Sides};
-use super::blocks::Blocks;
-use super::dependence::find_contradiction;
-use super::newton::{Newton, Start};
-use super::schur::Schur;
-use super::split::Split;
-use super::{Halt, Outset, Point, Watch};
+use super::cones::block::{Measures, Sides};
+use super::cones::blocks::Blocks;
+use super::newton::dependence::find_contradiction;
+use super::newton::schur::Schur;
+use super::newton::step::{Newton, Start};
+use super::point::{Point, zeros};
+use super::presolve::split::Split;
+use super::rays;
+use super::watch::{Halt, Watch};
 use crate::Iteration;
 use crate::standard::{StandardForm, frobenius};
 
-/// Infeasibility is declared once any solution would have to be this many times the data's scale.
+/// An iterate is examined as a ray once any solution would have to be this many times the data's scale.
 const RAY_RATIO: f64 = 1e8;
 /// The steps without headway after which a run has stalled.
 const PATIENCE: usize = 12;
@@ -28,6 +30,15 @@ pub(super) enum Ending {
     /// Some of the equations contradict each other.
     Contradiction,
     Halted(Halt),
+}
+
+/// How an attempt begins.
+#[derive(Clone, Copy)]
+pub(super) struct Beginning {
+    /// The steps that earlier attempts took.
+    pub iterations: usize,
+    /// A factor on the starting X.
+    pub x_scale: f64,
 }
 
 /// How good an iterate is.
@@ -58,8 +69,9 @@ impl<'a> Path<'a> {
         form: &'a StandardForm,
         split: Split,
         tolerance: f64,
-        outset: Outset,
-    ) -> Self {
+        beginning: Beginning,
+        watch: &Watch,
+    ) -> Result<Self, Halt> {
         let Split {
             scalars,
             matrices,
@@ -71,12 +83,12 @@ impl<'a> Path<'a> {
             .map(|&index| frobenius(&form.a[index]))
             .collect();
         let newton = Newton {
-            blocks: Blocks::new(scalars, matrices, &b, outset.reach),
+            blocks: Blocks::new(scalars, matrices, &b, beginning.x_scale, watch)?,
             schur: Schur::new(b.len()),
             y: vec![0.0; b.len()],
             b,
         };
-        Self {
+        Ok(Self {
             form,
             tolerance,
             constraints,
@@ -87,16 +99,17 @@ impl<'a> Path<'a> {
                 dual: 0.0,
             },
             kept_y: Vec::new(),
-            iterations: outset.iterations,
-        }
+            iterations: beginning.iterations,
+        })
     }
 
-    pub(super) fn follow(&mut self, watch: &Watch) -> Result<Ending, Halt> {
+    /// A step that cannot end in time is not begun. `first_step` is the forecast for the first.
+    pub(super) fn follow(&mut self, watch: &Watch, first_step: Duration) -> Result<Ending, Halt> {
         let tolerance = self.tolerance;
         let mut least_error = f64::INFINITY;
         let mut first = true;
         let mut headway = Headway::default();
-        let mut last_step = Duration::ZERO;
+        let mut last_step = first_step;
         loop {
             let now = self.assess();
             if let Some(progress) = &watch.settings.progress {
@@ -126,6 +139,13 @@ impl<'a> Path<'a> {
             } = &mut self.newton;
             if !std::mem::take(&mut first) {
                 schur.factor(blocks, watch)?;
+                // X itself has 𝒜(X) = b, and is a ray only once b is lost in the rounding.
+                if self.suggests_primal_ray(&now) {
+                    self.newton.project_to_null_space(&now.excess, watch)?;
+                    if let Some(ending) = self.keep_if_ray() {
+                        return Ok(ending);
+                    }
+                }
             } else if let Some(y) = find_contradiction(
                 self.form,
                 &self.constraints,
@@ -216,21 +236,40 @@ impl<'a> Path<'a> {
         }
     }
 
-    fn ending(&self, now: &Assessment) -> Option<Ending> {
+    fn ending(&mut self, now: &Assessment) -> Option<Ending> {
         let tolerance = self.tolerance;
         if now.error <= tolerance {
             Some(Ending::Converged)
         } else if now.ray_errors.dual * RAY_RATIO < 1.0
             && now.report.primal_infeasibility > tolerance
+            && rays::excludes_primal(self.form, &self.constraints, &self.newton.y)
         {
             Some(Ending::DualRay(1.0 / now.report.dual_objective.abs()))
-        } else if now.ray_errors.primal * RAY_RATIO < 1.0
-            && now.report.dual_infeasibility > tolerance
-        {
-            Some(Ending::PrimalRay(1.0 / now.sums.objective))
+        } else if self.suggests_primal_ray(now) {
+            self.newton.blocks.each(|block| block.clear_direction());
+            self.keep_if_ray()
         } else {
             None
         }
+    }
+
+    fn suggests_primal_ray(&self, now: &Assessment) -> bool {
+        now.ray_errors.primal * RAY_RATIO < 1.0 && now.report.dual_infeasibility > self.tolerance
+    }
+
+    /// Keeps X + ΔX if it is a ray that excludes the dual.
+    fn keep_if_ray(&mut self) -> Option<Ending> {
+        let mut ray = zeros(self.form);
+        self.newton.blocks.write_moved_x(&mut ray);
+        let objective = rays::excludes_dual(self.form, ray)?;
+        self.newton.blocks.each(|block| {
+            block.take_steps(Sides {
+                primal: 1.0,
+                dual: 0.0,
+            });
+            block.keep();
+        });
+        Some(Ending::PrimalRay(1.0 / objective))
     }
 
     /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It

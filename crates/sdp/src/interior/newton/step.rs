@@ -2,15 +2,15 @@
 
 use planted_linalg::vector::{axpy, norm};
 
-use super::block::Sides;
-use super::blocks::Blocks;
 use super::schur::Schur;
-use super::{Halt, Watch};
+use crate::interior::cones::block::Sides;
+use crate::interior::cones::blocks::Blocks;
+use crate::interior::watch::{Halt, Watch};
 
 const REFINEMENTS: usize = 3;
 
 /// The iterate and the Schur matrix.
-pub(super) struct Newton {
+pub(crate) struct Newton {
     pub blocks: Blocks,
     pub schur: Schur,
     pub b: Vec<f64>,
@@ -18,7 +18,7 @@ pub(super) struct Newton {
 }
 
 /// What a step needs to know of the point that it starts from.
-pub(super) struct Start<'a> {
+pub(crate) struct Start<'a> {
     /// ⟨X, Z⟩.
     pub complementarity: f64,
     /// A value of ⟨X, Z⟩ that meets the tolerance. Aiming lower would only worsen the conditioning.
@@ -33,11 +33,12 @@ pub(super) struct Start<'a> {
 
 impl Newton {
     /// Moves the iterate, with the Schur matrix already factored, and returns the step lengths.
-    pub(super) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
+    pub(crate) fn step(&mut self, start: &Start, watch: &Watch) -> Result<Sides<f64>, Halt> {
         // Long steps show a well-centred iterate, which may go closer to the boundary.
         let fraction = |steps: Sides<f64>| f64::mul_add(0.09, steps.primal.min(steps.dual), 0.9);
 
         self.direction(None);
+        watch.check()?;
         let predicted = self.step_lengths(fraction(start.last_steps), 2e-2);
         watch.check()?;
 
@@ -54,7 +55,7 @@ impl Newton {
         let target =
             (centring * start.complementarity).max(start.enough.min(start.complementarity));
         let mut dy = self.direction(Some(target / self.blocks.order as f64));
-        self.refine(&mut dy, start, watch)?;
+        self.refine(&mut dy, start.excess, start.allowance, watch)?;
 
         let steps = self.step_lengths(fraction(predicted), 2e-3);
         let steps = self.shorten_until_inside(steps, watch)?;
@@ -63,40 +64,60 @@ impl Newton {
         Ok(steps)
     }
 
+    /// Leaves in the blocks a small ΔX with 𝒜(X + ΔX) = 0, as nearly as rounding allows. It needs a
+    /// factored Schur matrix and an earlier step.
+    pub(crate) fn project_to_null_space(
+        &mut self,
+        excess: &[f64],
+        watch: &Watch,
+    ) -> Result<(), Halt> {
+        let mut image = excess.to_vec();
+        axpy(1.0, &self.b, &mut image);
+        self.blocks.each(|block| block.clear_direction());
+        self.refine(&mut vec![0.0; image.len()], &image, 0.0, watch)
+    }
+
     /// Leaves ΔX and ΔZ in the blocks, and returns Δy.
     fn direction(&mut self, target: Option<f64>) -> Vec<f64> {
-        self.blocks.each(|block| block.aim(target));
+        self.blocks.each(|block| block.start_direction(target));
         let mut rhs = self.blocks.image();
         axpy(-1.0, &self.b, &mut rhs);
         let dy = self.schur.solve(rhs);
         self.blocks
-            .each(|block| block.follow(target.unwrap_or(0.0), &dy));
+            .each(|block| block.finish_direction(target.unwrap_or(0.0), &dy));
         dy
     }
 
     /// Restores 𝒜(X + ΔX) = b, which rounding spoils as Z nears singularity. Corrections are added
     /// to ΔX, not folded into a new one, so that their own errors are small in proportion.
-    fn refine(&mut self, dy: &mut [f64], start: &Start, watch: &Watch) -> Result<(), Halt> {
+    fn refine(
+        &mut self,
+        dy: &mut [f64],
+        excess_of_x: &[f64],
+        allowance: f64,
+        watch: &Watch,
+    ) -> Result<(), Halt> {
         let mut last_error = f64::INFINITY;
         for _ in 0..REFINEMENTS {
             watch.check()?;
             self.blocks.each(|block| block.measure_direction());
             let mut excess = self.blocks.image();
-            axpy(1.0, start.excess, &mut excess);
+            axpy(1.0, excess_of_x, &mut excess);
             self.schur
                 .redundant
                 .iter()
                 .for_each(|&row| excess[row] = 0.0);
             let error = norm(&excess);
-            if error <= start.allowance || error > last_error / 2.0 {
+            if error <= allowance || error > last_error / 2.0 {
                 break;
             }
             last_error = error;
             let addition = self.schur.solve_closely(
                 &mut self.blocks,
                 excess,
-                start.allowance.max(error * 1e-4) / 2.0,
-            );
+                allowance.max(error * 1e-4) / 2.0,
+                watch,
+            )?;
             self.blocks.each(|block| block.correct(&addition));
             axpy(1.0, &addition, dy);
         }

@@ -5,17 +5,17 @@ use planted_linalg::parallel;
 use planted_linalg::vector::{axpy, dot, norm, solve_lower, solve_lower_transposed};
 use rayon::prelude::*;
 
-use super::blocks::Blocks;
-use super::dense::numbers_mut;
-use super::operator::Scratch;
-use super::{Halt, Watch};
+use crate::interior::cones::blocks::Blocks;
+use crate::interior::cones::operator::Scratch;
+use crate::interior::dense::numbers_mut;
+use crate::interior::watch::{Halt, Watch};
 
 /// A pivot this far below its diagonal entry, at the starting point, suggests a dependent row.
 const SUSPECT_PIVOT: f64 = 1e-11;
 /// A diagonal entry that takes its row out of the equations.
 const LEFT_OUT: f64 = 1e200;
 
-pub(super) struct Schur {
+pub(crate) struct Schur {
     factor: Array2<f64>,
     /// Rows that repeat what earlier ones say. Their multipliers stay at zero.
     pub redundant: Vec<usize>,
@@ -24,7 +24,7 @@ pub(super) struct Schur {
 }
 
 impl Schur {
-    pub(super) fn new(rows: usize) -> Self {
+    pub(crate) fn new(rows: usize) -> Self {
         Self {
             factor: Array2::zeros((rows, rows)),
             redundant: Vec::new(),
@@ -50,7 +50,7 @@ impl Schur {
 
     /// Factors M at the starting point, where it is a Gram matrix of the constraints, and returns
     /// the rows that seem to depend on earlier ones. They are left out of this factor.
-    pub(super) fn factor_first(
+    pub(crate) fn factor_first(
         &mut self,
         blocks: &Blocks,
         watch: &Watch,
@@ -62,15 +62,15 @@ impl Schur {
             .iter()
             .map(|entry| SUSPECT_PIVOT * entry)
             .collect();
-        Ok(parallel::semidefinite_cholesky(
-            self.factor.view_mut(),
-            &floors,
-        ))
+        parallel::semidefinite_cholesky_until(self.factor.view_mut(), &floors, || {
+            watch.check().is_err()
+        })
+        .ok_or(Halt::Limit)
     }
 
     /// Factors M. Near a solution rounding may leave it indefinite; then its diagonal is raised as
     /// little as will do, and [`Schur::solve_closely`] makes up for that.
-    pub(super) fn factor(&mut self, blocks: &Blocks, watch: &Watch) -> Result<(), Halt> {
+    pub(crate) fn factor(&mut self, blocks: &Blocks, watch: &Watch) -> Result<(), Halt> {
         self.shift = if self.shift > 1e-14 {
             self.shift / 10.0
         } else {
@@ -84,7 +84,9 @@ impl Schur {
             self.redundant
                 .iter()
                 .for_each(|&row| self.factor[[row, row]] = LEFT_OUT);
-            if parallel::cholesky(self.factor.view_mut()).is_ok() {
+            let factored =
+                parallel::cholesky_until(self.factor.view_mut(), || watch.check().is_err());
+            if factored.ok_or(Halt::Limit)?.is_ok() {
                 return Ok(());
             }
             self.shift = (10.0 * self.shift).max(1e-15);
@@ -93,7 +95,7 @@ impl Schur {
     }
 
     /// M⁻¹r by the factor.
-    pub(super) fn solve(&self, mut r: Vec<f64>) -> Vec<f64> {
+    pub(crate) fn solve(&self, mut r: Vec<f64>) -> Vec<f64> {
         solve_lower(self.factor.view(), &mut r);
         solve_lower_transposed(self.factor.view(), &mut r);
         r
@@ -101,16 +103,18 @@ impl Schur {
 
     /// M⁻¹r by generalised conjugate residuals on the operators themselves, with the factor as
     /// preconditioner, until the residual is within `goal` or stops falling.
-    pub(super) fn solve_closely(
+    pub(crate) fn solve_closely(
         &self,
         blocks: &mut Blocks,
         mut r: Vec<f64>,
         goal: f64,
-    ) -> Vec<f64> {
+        watch: &Watch,
+    ) -> Result<Vec<f64>, Halt> {
         const MOST_DIRECTIONS: usize = 8;
         let mut solution = vec![0.0; r.len()];
         let mut basis: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
         while basis.len() < MOST_DIRECTIONS && norm(&r) > goal {
+            watch.check()?;
             let mut direction = self.solve(r.clone());
             let mut image = blocks.schur_product(&direction);
             for (earlier, earlier_image) in &basis {
@@ -126,6 +130,6 @@ impl Schur {
             axpy(-length, &image, &mut r);
             basis.push((direction, image));
         }
-        solution
+        Ok(solution)
     }
 }

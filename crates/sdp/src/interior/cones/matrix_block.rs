@@ -5,12 +5,12 @@ use planted_linalg::vector::{axpy, dot, symmetric_product};
 use planted_linalg::{mirror_lower, parallel};
 
 use super::block::{Block, Measures, Sides};
-use super::dense::{advance, combine, numbers, numbers_mut, symmetrize};
-use super::lanczos::step_limit;
+use super::boundary::step_limit;
 use super::operator::{CompactShare, Operator, Scratch};
 use super::pattern::Pattern;
-use super::split::Part;
 use crate::BlockValue;
+use crate::interior::dense::{advance, combine, numbers, numbers_mut, symmetrize};
+use crate::interior::presolve::split::Part;
 
 pub(super) struct MatrixBlock {
     members: Vec<(usize, usize)>,
@@ -91,6 +91,19 @@ impl MatrixBlock {
         self.operator
             .add_compact_product(&compact, &self.x, &mut self.term);
         compact
+    }
+
+    /// Adds a multiple of `values` to this block's places in its declared block.
+    fn scatter(&self, values: &Array2<f64>, scale: f64, declared: &mut [BlockValue]) {
+        let BlockValue::Matrix(declared) = &mut declared[self.members[0].0] else {
+            unreachable!("only a semidefinite block has entries off its diagonal");
+        };
+        for (&(_, i), values) in self.members.iter().zip(values.rows()) {
+            self.members
+                .iter()
+                .zip(values)
+                .for_each(|(&(_, j), value)| declared[[i, j]] += scale * value);
+        }
     }
 
     fn join_dz(&mut self) {
@@ -178,7 +191,7 @@ impl Block for MatrixBlock {
         self.add_term_image(1.0);
     }
 
-    fn aim(&mut self, target: Option<f64>) {
+    fn start_direction(&mut self, target: Option<f64>) {
         self.image.fill(0.0);
         if let Some(target) = target {
             self.operator
@@ -198,7 +211,7 @@ impl Block for MatrixBlock {
         }
     }
 
-    fn follow(&mut self, target: f64, dy: &[f64]) {
+    fn finish_direction(&mut self, target: f64, dy: &[f64]) {
         self.dz_compact = self.multiply_adjoint(dy, self.has_term);
         let share = f64::from(self.has_residual);
         combine(
@@ -283,6 +296,15 @@ impl Block for MatrixBlock {
         advance(&mut self.z, steps.dual, &self.dz);
     }
 
+    fn clear_direction(&mut self) {
+        self.dx.fill(0.0);
+    }
+
+    fn write_moved_x(&self, x: &mut [BlockValue]) {
+        self.scatter(&self.x, 1.0, x);
+        self.scatter(&self.dx, 1.0, x);
+    }
+
     fn keep(&mut self) {
         self.kept_x.assign(&self.x);
         self.kept_z.copy_from_slice(&self.z);
@@ -299,19 +321,7 @@ impl Block for MatrixBlock {
             *matrix = Array2::zeros((0, 0));
         }
         self.pattern.expand(&self.kept_z, &mut self.term);
-        for (values, scale, declared) in [
-            (&self.kept_x, scales.primal, x),
-            (&self.term, scales.dual, z),
-        ] {
-            let BlockValue::Matrix(declared) = &mut declared[self.members[0].0] else {
-                unreachable!("only a semidefinite block has entries off its diagonal");
-            };
-            for (&(_, i), values) in self.members.iter().zip(values.rows()) {
-                self.members
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&(_, j), value)| declared[[i, j]] = scale * value);
-            }
-        }
+        self.scatter(&self.kept_x, scales.primal, x);
+        self.scatter(&self.term, scales.dual, z);
     }
 }

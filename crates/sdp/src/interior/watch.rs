@@ -1,0 +1,71 @@
+//! The clock and the cancel flag.
+
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use planted_linalg::pace;
+
+use crate::Settings;
+
+/// Why a run ends before it has an answer.
+#[derive(Clone, Copy)]
+pub(super) enum Halt {
+    Limit,
+    Stalled,
+}
+
+/// Watches the clock and the cancel flag.
+#[derive(Clone, Copy)]
+pub(super) struct Watch<'a> {
+    pub settings: &'a Settings,
+    started: Instant,
+    /// The time that is kept back for what must follow the last step.
+    reserve: Duration,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn start(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            started: Instant::now(),
+            reserve: Duration::ZERO,
+        }
+    }
+
+    /// A watch that halts in time for so many multiplications more.
+    pub(super) fn reserving(self, multiplications: f64) -> Self {
+        Self {
+            reserve: self.forecast(multiplications),
+            ..self
+        }
+    }
+
+    /// The time of so many multiplications. Without a limit it is of no use, and is not measured.
+    pub(super) fn forecast(&self, multiplications: f64) -> Duration {
+        self.settings
+            .time_limit
+            .map_or(Duration::ZERO, |_| pace::in_parallel(multiplications))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Halt> {
+        self.check_ahead(Duration::ZERO)
+    }
+
+    /// Also halts if work of this length would end past the limit.
+    pub(super) fn check_ahead(&self, work: Duration) -> Result<(), Halt> {
+        let cancelled = self
+            .settings
+            .cancel
+            .as_ref()
+            .is_some_and(|flag| flag.load(Ordering::Relaxed));
+        let late = self
+            .settings
+            .time_limit
+            .is_some_and(|limit| self.started.elapsed() + work + self.reserve >= limit);
+        if cancelled || late {
+            Err(Halt::Limit)
+        } else {
+            Ok(())
+        }
+    }
+}
