@@ -2,6 +2,7 @@
 
 mod certificate;
 pub mod multipliers;
+pub mod prices;
 mod proof;
 pub mod thesis;
 

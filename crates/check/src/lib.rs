@@ -17,6 +17,7 @@ pub use planted_model as model;
 pub use rejection::Rejection;
 pub use rules::clustering::ClusterNode;
 pub use rules::form::{Form, MAX_ORDER, Scores};
+pub use rules::points::{MAX_AXES, ScatterForm};
 pub use rules::search::{MAX_BRANCHINGS, MAX_SEARCH_ORDER};
-pub use steps::{Cut, Eta, Spectral, Step, Support};
+pub use steps::{Cut, Eta, Prices, Spectral, Step, Support};
 pub use verdict::{DEFAULT_GAP, Verdict, proved_score, verify};

@@ -43,6 +43,10 @@ pub enum Step {
     /// No clique of candidates has more vertices than the first number, which the checker's own
     /// search shows in at most as many branchings as the second.
     Search(u32, u32),
+    /// Closes a subproblem of k-means on points with a price for each point.
+    Prices(Box<Prices>),
+    /// Closes a subproblem of k-means on points with multipliers for the points' scatter matrix.
+    Axes(Box<Spectral>),
 }
 
 /// Multipliers that bound ⟨S, Y⟩ over a [`Form`](crate::Form); see [`Form::prove`](crate::Form::prove).
@@ -59,6 +63,20 @@ pub struct Spectral {
     pub factor: Packed,
     /// Valid inequalities, each with its multiplier, which is at least 0.
     pub cuts: Vec<(Cut, f64)>,
+}
+
+/// Prices at which no single group gains more than μ.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prices {
+    /// μ, which is at least 0.
+    pub mu: f64,
+    /// λ, one for each point.
+    pub lambda: Packed,
+    /// Q, which turns the points: a row for each new axis, and a column for each coordinate.
+    pub turn: Packed,
+    /// The most boxes that the checker need look at.
+    pub boxes: u32,
 }
 
 /// The pairs on which η may be other than 0.

@@ -1,5 +1,6 @@
 //! The one type of real number on the way to a bound.
 
+use std::array::from_fn;
 use std::iter::{Sum, zip};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
@@ -142,6 +143,38 @@ impl Interval {
             ([low + a.low * b.low, high + a.high * b.high], terms + 1)
         });
         Self::of_rounded_sums(sums, terms + 1)
+    }
+
+    /// Σ `term(aᵢ, bᵢ)`, at the speed of plain doubles. A term must be a product that has been
+    /// rounded at most three times, its factors included.
+    #[inline(always)]
+    pub fn sum_over(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> Self {
+        const LANES: usize = 8;
+        let ((wide_a, rest_a), (wide_b, rest_b)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+        let (mut sums, mut sizes) = ([0.0; LANES], [0.0; LANES]);
+        for (a, b) in zip(wide_a, wide_b) {
+            let terms: [f64; LANES] = from_fn(|lane| term(a[lane], b[lane]));
+            sums = from_fn(|lane| sums[lane] + terms[lane]);
+            sizes = from_fn(|lane| sizes[lane] + terms[lane].abs());
+        }
+        let total =
+            |x: [f64; LANES]| ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+        let (mut sum, mut size) = (total(sums), total(sizes));
+        for (&a, &b) in zip(rest_a, rest_b) {
+            (sum, size) = (sum + term(a, b), size + term(a, b).abs());
+        }
+        // After m roundings a term is off by under mu, and ε = 2u leaves room for the rounding here.
+        let roundings = (a.len() / LANES + 16) as f64;
+        let error = roundings * f64::EPSILON * size + a.len() as f64 * f64::MIN_POSITIVE;
+        if error.is_finite() {
+            Self::of(sum)
+                + Self {
+                    low: -error,
+                    high: error,
+                }
+        } else {
+            Self::UNKNOWN
+        }
     }
 
     /// Encloses a sum of terms that are not negative, given its two ends as computed in doubles,

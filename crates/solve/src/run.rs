@@ -85,11 +85,15 @@ impl<'a> Run<'a> {
         in_time
     }
 
+    pub(crate) fn is_short_of_memory(&self) -> bool {
+        self.short_of_memory.load(Ordering::Relaxed)
+    }
+
     /// Why a run that has a gap left ends now.
     pub(crate) fn obstacle(&self) -> StoppedBy {
         if self.clock.is_cancelled() {
             StoppedBy::Interrupt
-        } else if self.short_of_memory.load(Ordering::Relaxed) {
+        } else if self.is_short_of_memory() {
             StoppedBy::Memory
         } else if self.clock.stopped() || self.short_of_time.load(Ordering::Relaxed) {
             StoppedBy::TimeLimit

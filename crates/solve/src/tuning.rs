@@ -54,9 +54,9 @@ pub(crate) mod graphs {
 }
 
 pub(crate) mod clusters {
-    /// The most points for which k-means is relaxed whole. Beyond it, parts give a better bound
-    /// within a minute.
-    pub(crate) const MAX_WHOLE_POINTS: usize = 1200;
+    /// Up to this many points, the relaxation takes about a second, and branching can close a gap
+    /// that prices leave. Beyond it, parts come first.
+    pub(crate) const SMALL_TABLE: usize = 400;
     /// From this many columns on, a distance costs more than reading it from memory, and a run
     /// needs each several times.
     pub(crate) const STORED_FROM_COLUMNS: u64 = 64;
@@ -67,7 +67,27 @@ pub(crate) mod clusters {
     pub(crate) const ROUND: usize = 40;
     /// Points in a part. Parts of m points lose about k/m, and cost m³.
     pub(crate) const PART_SIZE: usize = 200;
-    /// The iterations that a part may take in each pass. Every part gets a bound before any gets
-    /// a better one, so that a run which is cut short has spent its time evenly.
-    pub(crate) const PASSES: [usize; 4] = [0, 50, 300, 2000];
+    /// Parts grow by this factor, so that all the earlier sizes cost less than the last.
+    pub(crate) const PART_GROWTH: f64 = 2.5;
+    /// The iterations of a part, after which its bound is within a tenth of what splitting loses.
+    pub(crate) const PART_ITERATIONS: usize = 240;
+}
+
+pub(crate) mod prices {
+    /// Prices are given up for parts if they cannot be proved to this gap, which parts usually reach.
+    pub(crate) const WIDEST_GAP: f64 = 0.03;
+    /// Searches of all centres, which find what climbing misses, get this share of the rounds' work.
+    pub(crate) const SURVEY_SHARE: f64 = 0.4;
+    /// The rounds have stalled if doubling their number takes less than this share off the gap.
+    pub(crate) const LEAST_GAIN: f64 = 0.15;
+    /// The rounds before that is first asked. The public tables that prices close need 1 to 300.
+    pub(crate) const FIRST_ROUNDS: usize = 48;
+    /// One long search may take this share of the time left, since the checker repeats it, and a
+    /// forecast may be off by half.
+    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.3;
+
+    /// About the work of the relaxation on a whole table, which no search should exceed.
+    pub(crate) fn relaxation_work(points: usize) -> u64 {
+        (4000.0 * (points as f64).powi(2) * (1.0 + points as f64 / 1000.0)) as u64
+    }
 }

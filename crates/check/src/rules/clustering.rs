@@ -4,6 +4,7 @@ use planted_model::{Clustering, Interval, Objective};
 use rayon::prelude::*;
 
 use super::form::{Form, MAX_ORDER};
+use super::points::{Points, ScatterForm};
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem, replay};
 use crate::steps::Step;
@@ -25,6 +26,10 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.trivial()?),
             Step::Spectral(ref multipliers) => Outcome::closed(self.form()?.prove(multipliers)?),
+            Step::Prices(ref prices) => Outcome::closed(self.points()?.prices(prices)?),
+            Step::Axes(ref multipliers) => {
+                Outcome::closed(self.scatter_form()?.prove(multipliers)?)
+            }
             Step::Link(i, j) => Outcome::children(self.link(i as usize, j as usize)?.into()),
             Step::Split(ref parts) => Outcome::Sum(self.split(parts)?),
             _ => return Err(Rejection::Invalid("a step is not for clusterings")),
@@ -81,6 +86,24 @@ impl<'a> ClusterNode<'a> {
             k,
             leaves_out,
         ))
+    }
+
+    /// The form that an `Axes` step is about.
+    pub fn scatter_form(&self) -> Result<ScatterForm, Rejection> {
+        self.points()?.scatter_form()
+    }
+
+    /// The points that it covers. Forgetting its links only adds answers.
+    fn points(&self) -> Result<Points<'a>, Rejection> {
+        let table = self
+            .clustering
+            .points()
+            .ok_or(Rejection::Invalid("a step is only for k-means on points"))?;
+        Ok(Points {
+            table,
+            members: self.members.iter().map(|member| member.0).collect(),
+            k: self.clustering.k(),
+        })
     }
 
     /// Items i and j share a group, and then act as one item, or they do not.

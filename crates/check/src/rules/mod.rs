@@ -1,10 +1,12 @@
 //! The rules. Each is one function, under the reason why it loses no answer.
 
 pub(crate) mod bicliques;
+mod boxes;
 pub(crate) mod cliques;
 pub(crate) mod clustering;
 mod colouring;
 pub(crate) mod form;
+pub(crate) mod points;
 pub(crate) mod search;
 mod spectral;
 mod subgraph;

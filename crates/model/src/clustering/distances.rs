@@ -6,6 +6,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_range};
+use crate::bits::accelerated;
 use crate::{Input, Interval, ProblemError};
 
 /// The distances between items, evaluated on demand.
@@ -111,6 +112,39 @@ impl<'a> Distances<'a> {
         Interval::squared_distance(self.point(i), self.point(j), scales) * self.correction
     }
 
+    /// The scaled coordinates of point `i`, with the first point as the origin.
+    pub fn coordinates(&self, i: usize) -> impl Iterator<Item = Interval> {
+        let columns = zip(
+            zip(self.point(i), self.point(0)),
+            self.scales.iter().flatten(),
+        );
+        // The correction's root lies between it and 1, so in the same interval.
+        columns.map(|((&x, &origin), &scale)| {
+            (Interval::of(x) - Interval::of(origin)) * Interval::of(scale) * self.correction
+        })
+    }
+
+    /// For two columns, Σ(x − c)(x′ − c′) over the scaled points `members`, where c is their rounded
+    /// mean. That matrix is at least the one about the exact mean.
+    pub fn scatter_matrix(&self, members: &[usize]) -> impl Fn(usize, usize) -> Interval + Sync {
+        let (centre, m) = (self.mean(members), members.len());
+        let mut offsets = vec![0.0; centre.len() * m];
+        for (place, &i) in members.iter().enumerate() {
+            for (column, (x, c)) in zip(self.point(i), &centre).enumerate() {
+                offsets[column * m + place] = x - c;
+            }
+        }
+        let scales = Vec::from_iter(self.scales.iter().flatten().copied().map(Interval::of));
+        move |a, b| {
+            let [left, right] = [a, b].map(|column| &offsets[column * m..][..m]);
+            let sum = accelerated(
+                #[inline(always)]
+                || Interval::sum_over(left, right, |x, y| x * y),
+            );
+            sum * scales[a] * scales[b] * self.correction
+        }
+    }
+
     /// The scaled coordinates of `members` about their mean; no columns for a distance matrix.
     pub fn centred(&self, members: &[usize]) -> Array2<f64> {
         let (Some(scales), Some(&first)) = (&self.scales, members.first()) else {
@@ -128,7 +162,7 @@ impl<'a> Distances<'a> {
     }
 
     /// The sum of the squared distances of points to the means of their non-empty `groups`.
-    pub(super) fn sum_of_squares(&self, groups: &[Vec<usize>]) -> Interval {
+    pub fn sum_of_squares(&self, groups: &[Vec<usize>]) -> Interval {
         let of_group = |group: &Vec<usize>| {
             let columns = zip(self.scatters(group), self.scales.iter().flatten());
             let scaled = columns

@@ -1,5 +1,7 @@
 //! A bound for k-means on many points: the sum of bounds on disjoint, well-mixed parts.
 
+use std::time::{Duration, Instant};
+
 use planted_certify::check::ClusterNode;
 use planted_certify::{Proof, Rejection, Step};
 use planted_linalg::BlasThreads;
@@ -13,8 +15,9 @@ use super::goal::Goal;
 use super::node::{Bound, NodeTarget};
 use crate::bound::{self, CLOSED_FORM};
 use crate::incumbent::Incumbent;
-use crate::tuning::bytes_per_pair;
-use crate::tuning::clusters::{MAX_WHOLE_POINTS, PART_SIZE, PASSES};
+use crate::run::Run;
+use crate::tuning::clusters::{PART_GROWTH, PART_ITERATIONS, PART_SIZE};
+use crate::tuning::{MAX_RELAXED_ORDER, bytes_per_pair};
 
 pub(super) const METHOD: &str = "sum over parts";
 /// The multipliers of all parts hold at most this many numbers, 400 MB.
@@ -22,79 +25,130 @@ const MAX_STORED: usize = 50_000_000;
 /// The parts that each point is tried in.
 const CHOICES: usize = 24;
 
-pub(super) fn bound(
-    clustering: &Clustering,
-    points: &Distances,
-    best: &mut Incumbent,
-) -> Result<(), Rejection> {
-    let (run, n, k) = (best.run, clustering.items(), clustering.k());
-    let size = (10 * k)
-        .clamp(PART_SIZE, MAX_WHOLE_POINTS)
-        .min(2 * MAX_STORED / n)
-        .min(n / 2);
-    let at_work = rayon::current_num_threads() * bytes_per_pair::FIRST_ORDER * size * size;
-    if !run.has_memory("the bound by parts", at_work + n * (64 + 4 * size)) {
-        return Ok(());
-    }
-    let parts = mix(points, best.groups(), n.div_ceil(size.max(2)));
-    let nodes = ClusterNode::root(clustering).split(&parts)?;
-    let opening = Proof::from(vec![Step::Split(parts.into())]);
-    let mut bounds: Vec<_> = nodes.iter().map(Bound::trivial).collect::<Result<_, _>>()?;
-    let labels = Vec::from_iter(
-        planted_model::labels(best.groups(), n)
-            .into_iter()
-            .flatten(),
-    );
-    let (_threads, tolerance) = (BlasThreads::limit(1), run.settings.gap / 2.0);
-    for max_iterations in PASSES {
-        let improve = |(node, bound): (&ClusterNode, &mut Bound)| {
-            let (groups, value) = restrict(points, &labels, node, k);
-            let goal = Goal::new(clustering, value, tolerance);
-            if bound.score <= goal.bound() {
-                return Ok(());
-            }
-            let form = &node.form()?;
-            let mut target = NodeTarget {
-                run,
-                clustering,
-                node,
-                form,
-                guesser: None,
-                value,
-                better: None,
-                bound: bound.clone(),
-            };
-            if max_iterations > 0 {
-                let cutting = Cutting {
-                    clustering,
-                    tolerance,
-                    max_iterations,
-                    at_once: false,
-                };
-                cutting.tighten(&mut target, &mut Relaxed::new(form, relaxation(form)));
-            } else if let Some(search) =
-                bound::multiplier_search(&target, &groups, goal.allowance())
-            {
-                bound::attempt(&mut target, search.closed_form(), CLOSED_FORM);
-            }
-            *bound = target.bound;
-            Ok::<_, Rejection>(())
-        };
-        nodes
-            .par_iter()
-            .zip(&mut bounds)
-            .filter(|_| !run.clock.stopped())
-            .try_for_each(improve)?;
-        let score: Interval = bounds.iter().map(|bound| Interval::of(bound.score)).sum();
-        let proof = bounds
-            .iter()
-            .fold(opening.clone(), |all, bound| all.then(bound.proof.clone()));
-        best.accept(score.high(), Ok(proof), METHOD);
-        if !best.is_open() {
-            break;
+pub(super) struct Parts<'a> {
+    clustering: &'a Clustering<'a>,
+    points: &'a Distances<'a>,
+    /// The size of the last parts, and the time that they took.
+    last: Option<(usize, Duration)>,
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn new(clustering: &'a Clustering<'a>, points: &'a Distances<'a>) -> Self {
+        Self {
+            clustering,
+            points,
+            last: None,
         }
     }
-    Ok(())
+
+    /// Bounds the table by larger parts than before. Returns `false` if there are none that fit.
+    pub(super) fn grow(&mut self, best: &mut Incumbent) -> Result<bool, Rejection> {
+        let (run, n, started) = (best.run, self.clustering.items(), Instant::now());
+        let Some(count) = self.next_count(run) else {
+            return Ok(false);
+        };
+        let size = n.div_ceil(count);
+        let at_work =
+            rayon::current_num_threads().min(count) * bytes_per_pair::FIRST_ORDER * size * size;
+        if !run.has_memory("the bound by larger parts", at_work + n * (64 + 4 * size)) {
+            return Ok(false);
+        }
+        log::info!("{count} parts of {size} points");
+        let parts = mix(self.points, best.groups(), count);
+        let nodes = ClusterNode::root(self.clustering).split(&parts)?;
+        let opening = Proof::from(vec![Step::Split(parts.into())]);
+        let mut bounds: Vec<_> = nodes.iter().map(Bound::trivial).collect::<Result<_, _>>()?;
+        let labels = Vec::from_iter(
+            planted_model::labels(best.groups(), n)
+                .into_iter()
+                .flatten(),
+        );
+        let _threads = BlasThreads::limit(1);
+        // The first parts all get a rough bound before any gets a good one, in case time runs out.
+        let rough = self.last.is_none().then_some(PART_ITERATIONS / 6);
+        for iterations in [0].into_iter().chain(rough).chain([PART_ITERATIONS]) {
+            let open = nodes
+                .par_iter()
+                .zip(&mut bounds)
+                .with_max_len(1)
+                .filter(|_| !run.clock.stopped());
+            open.try_for_each(|(node, bound)| self.improve(node, &labels, iterations, bound, run))?;
+            let score: Interval = bounds.iter().map(|bound| Interval::of(bound.score)).sum();
+            let proof = bounds
+                .iter()
+                .fold(opening.clone(), |all, bound| all.then(bound.proof.clone()));
+            best.accept(score.high(), Ok(proof), METHOD);
+            if !best.is_open() {
+                break;
+            }
+        }
+        self.last = Some((size, started.elapsed()));
+        Ok(true)
+    }
+
+    /// The number of the next parts. Their bounds count only together, so they must end in time.
+    fn next_count(&self, run: &Run) -> Option<usize> {
+        let (n, k) = (self.clustering.items(), self.clustering.k());
+        let largest = (2 * MAX_STORED / n).clamp(2, MAX_RELAXED_ORDER);
+        let Some((last, time)) = self.last else {
+            return Some(
+                n.div_ceil((10 * k).clamp(PART_SIZE, 1200).min(largest))
+                    .max(2),
+            );
+        };
+        // A part of m points takes about m^2.3, and there are n/m of them.
+        let affordable =
+            |left: Duration| last as f64 * (0.8 * left.div_duration_f64(time)).powf(1.0 / 1.3);
+        let size =
+            (PART_GROWTH * last as f64).min(run.clock.time_left().map_or(f64::MAX, affordable));
+        // An even number keeps two threads busy.
+        let count = n
+            .div_ceil((size as usize).clamp(1, largest))
+            .next_multiple_of(2);
+        let whole_is_next = n <= MAX_RELAXED_ORDER && n as f64 <= 2.0 * size;
+        (!whole_is_next && 5 * n.div_ceil(count) >= 6 * last).then_some(count)
+    }
+
+    /// Tries the closed form on one part or, given `iterations`, the relaxation.
+    fn improve(
+        &self,
+        node: &ClusterNode,
+        labels: &[usize],
+        iterations: usize,
+        bound: &mut Bound,
+        run: &Run,
+    ) -> Result<(), Rejection> {
+        let (clustering, tolerance) = (self.clustering, run.settings.gap / 2.0);
+        let (groups, value) = restrict(self.points, labels, node, clustering.k());
+        let goal = Goal::new(clustering, value, tolerance);
+        if bound.score <= goal.bound() {
+            return Ok(());
+        }
+        let form = &node.form()?;
+        let mut target = NodeTarget {
+            run,
+            clustering,
+            node,
+            form,
+            guesser: None,
+            value,
+            better: None,
+            bound: bound.clone(),
+        };
+        if iterations > 0 {
+            let cutting = Cutting {
+                clustering,
+                tolerance,
+                max_iterations: iterations,
+                at_once: false,
+            };
+            cutting.tighten(&mut target, &mut Relaxed::new(form, relaxation(form)));
+        } else if let Some(search) = bound::multiplier_search(&target, &groups, goal.allowance()) {
+            bound::attempt(&mut target, search.closed_form(), CLOSED_FORM);
+        }
+        *bound = target.bound;
+        Ok(())
+    }
 }
 
 /// The best answer's groups within one part, as the part's items, and their sum of squares.

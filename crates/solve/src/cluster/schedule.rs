@@ -1,22 +1,13 @@
 //! The way through for a clustering: guess, certify, relax, and branch.
 
-use std::time::{Duration, Instant};
-
-use planted_certify::check::ClusterNode;
 use planted_linalg::memory;
-use planted_model::{Clustering, Groups};
-use planted_relax::{Relaxed, ambiguous, constraint_count, relaxation};
+use planted_model::Clustering;
 
-use super::cutting::{Cutting, Fork};
-use super::goal::Goal;
 use super::guess::{self, Guesser};
-use super::{parts, tree};
-use crate::bound::{self, CLOSED_FORM};
+use super::{kmeans, whole};
 use crate::error::SolveError;
 use crate::incumbent::Incumbent;
-use crate::tuning::clusters::{MAX_WHOLE_POINTS, SEARCH_STEPS, STORED_FROM_COLUMNS};
-use crate::tuning::{INTERIOR_CONSTRAINTS_PER_ITEM, MAX_RELAXED_ORDER};
-use crate::view::{FormView, Viewed};
+use crate::tuning::clusters::STORED_FROM_COLUMNS;
 
 /// Refuses points whose first guess would not fit in memory, and stores scores that are dear.
 pub(crate) fn prepare(clustering: &Clustering) -> Result<(), SolveError> {
@@ -38,146 +29,17 @@ pub(crate) fn prepare(clustering: &Clustering) -> Result<(), SolveError> {
 pub(crate) fn solve(clustering: &Clustering, best: &mut Incumbent) {
     let (run, seed) = (best.run, best.run.settings.seed);
     best.enter("guessing");
-    let Some(points) = clustering.points() else {
-        let Some(whole) = pair_up(clustering, best) else {
-            best.offer(guess::from_sample(clustering, seed, run.clock));
-            return;
-        };
-        let guesser = Guesser::on_form(&whole.form, run.clock);
-        best.offer(guesser.first(seed));
-        if best.goes_on_to("certifying") {
-            certify(clustering, Some(&whole), &guesser, best);
-        }
-        return relax_and_branch(clustering, &whole, &guesser, best);
+    if let Some(points) = clustering.points() {
+        return kmeans::solve(clustering, points, best);
+    }
+    let Some(form) = whole::pair_up(clustering, best) else {
+        best.offer(guess::from_sample(clustering, seed, run.clock));
+        return;
     };
-    let guesser = Guesser::on_points(points, clustering.k(), run.clock);
+    let guesser = Guesser::on_form(&form.form, run.clock);
     best.offer(guesser.first(seed));
-    if !best.goes_on_to("certifying") {
-        return;
+    if best.goes_on_to("certifying") {
+        whole::certify(clustering, &form, &guesser, best);
     }
-    let whole = (clustering.items() <= MAX_RELAXED_ORDER)
-        .then(|| pair_up(clustering, best))
-        .flatten();
-    certify(clustering, whole.as_ref(), &guesser, best);
-    match whole.filter(|_| !is_split(clustering)) {
-        Some(whole) => relax_and_branch(clustering, &whole, &guesser, best),
-        None if best.goes_on_to("relaxing") => {
-            if let Err(rejection) = parts::bound(clustering, points, best) {
-                run.refused(parts::METHOD, &rejection);
-            }
-        }
-        None => {}
-    }
-}
-
-fn is_split(clustering: &Clustering) -> bool {
-    clustering.points().is_some() && clustering.items() > MAX_WHOLE_POINTS
-}
-
-/// The whole instance as a form, if the memory and the time for that and a guess on it are there.
-fn pair_up(clustering: &Clustering, best: &Incumbent) -> Option<FormView> {
-    const STAGE: &str = "the table of all pairs";
-    let (run, n) = (best.run, clustering.items());
-    let started = Instant::now();
-    clustering.visit_scores(0, (0..n).map(|j| (j, ())), |(), score| {
-        _ = std::hint::black_box(score)
-    });
-    // Half the rows for the form, and as much again for the first answer and its value.
-    let forecast = started.elapsed() * n as u32 / rayon::current_num_threads() as u32
-        + Duration::from_nanos(10 * (n * n) as u64);
-    let is_short = forecast < Duration::from_millis(20);
-    let fits = (is_short || run.has_time(STAGE, forecast)) && run.has_memory(STAGE, 9 * n * n);
-    let form = fits.then(|| ClusterNode::root(clustering).form())?;
-    form.inspect_err(|rejection| run.refused(STAGE, rejection))
-        .ok()
-        .map(FormView::clustering)
-}
-
-/// Tries to prove the first answer optimal, and then one from a longer search.
-fn certify(
-    clustering: &Clustering,
-    whole: Option<&FormView>,
-    guesser: &Guesser,
-    best: &mut Incumbent,
-) {
-    let seed = best.run.settings.seed;
-    try_multipliers(clustering, whole, best);
-    if best.is_open() && best.offer(guesser.thorough(best.groups(), seed)) && best.is_open() {
-        try_multipliers(clustering, whole, best);
-    }
-}
-
-/// The closed form and the multiplier search, on the best answer.
-fn try_multipliers(clustering: &Clustering, whole: Option<&FormView>, best: &mut Incumbent) {
-    let Some(whole) = whole else { return };
-    let allowance = Goal::new(clustering, best.value(), best.run.settings.gap).allowance();
-    let target = &mut whole.target(best);
-    let Some(mut search) = bound::multiplier_search(target, target.best.groups(), allowance) else {
-        return;
-    };
-    let proved = bound::attempt(target, search.closed_form(), CLOSED_FORM);
-    if proved
-        || whole.form.order() > MAX_RELAXED_ORDER
-        || is_split(clustering)
-        || !target.best.is_open()
-    {
-        return;
-    }
-    // The steps that follow may use up the time, and prove nothing until they succeed.
-    bound::complete(target, search.closed_form(), CLOSED_FORM);
-    for _ in 0..SEARCH_STEPS {
-        if !target.best.is_open() || !bound::search_step(target, &mut search) {
-            return;
-        }
-    }
-}
-
-fn relax_and_branch(
-    clustering: &Clustering,
-    whole: &FormView,
-    guesser: &Guesser,
-    best: &mut Incumbent,
-) {
-    if whole.form.order() <= MAX_RELAXED_ORDER
-        && best.goes_on_to("relaxing")
-        && let Some(fork) = relax(clustering, whole, guesser, best)
-        && best.goes_on_to("branching")
-    {
-        tree::search(clustering, guesser, fork, best);
-    }
-}
-
-/// Returns where to branch, if the relaxation leaves a gap.
-fn relax(
-    clustering: &Clustering,
-    whole: &FormView,
-    guesser: &Guesser,
-    best: &mut Incumbent,
-) -> Option<Fork> {
-    let (form, tolerance) = (&whole.form, best.run.settings.gap);
-    let polish = |groups: &Groups| guesser.polish(groups);
-    let target = &mut Viewed {
-        polish: Some(&polish),
-        ..whole.target(best)
-    };
-    if constraint_count(form) <= INTERIOR_CONSTRAINTS_PER_ITEM * form.order()
-        && let Err(error) = bound::interior_point(target)
-    {
-        log::info!("the interior-point solver gave up: {error}");
-    }
-    if !target.best.is_open() || !bound::affords_first_order(target) {
-        return None;
-    }
-    let mut relaxed = Relaxed::new(form, relaxation(form));
-    let cutting = Cutting {
-        clustering,
-        tolerance,
-        max_iterations: usize::MAX,
-        at_once: false,
-    };
-    let fork = cutting.tighten(target, &mut relaxed);
-    if relaxed.solver.iterations() > 0 {
-        best.ambiguous = ambiguous(form, relaxed.solver.x(), best.groups());
-    }
-    fork
+    whole::relax_and_branch(clustering, &form, &guesser, best);
 }

@@ -1,0 +1,221 @@
+//! Prices on one cloud, and the pool of centres that they are fitted against.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::cloud::{Cloud, Peak, Reach, squared_distance};
+use super::measure::{self, Atom};
+use super::pool::{Pool, Smoothing};
+
+// These were chosen together, on public tables of 666 to 135,000 points with k from 2 to 100.
+/// The steps of L-BFGS in a round.
+const STEPS: usize = 40;
+/// ρ, over the first μ.
+const PENALTY: f64 = 250.0;
+/// A centre leaves the pool after this many rounds without mass.
+const IDLE_ROUNDS: u32 = 3;
+/// A peak enters the pool if its gain is within this share of the level,
+const NEAR_THE_LEVEL: f64 = 0.02;
+/// unless a member falls short of it by less than this share of the accuracy that is sought.
+const TOO_CLOSE: f64 = 0.2;
+/// The pool holds about this many pairs of a point and a centre at most, in 300 MB.
+const MAX_PAIRS: f64 = 30e6;
+
+struct Member {
+    peak: Peak,
+    /// Its share z of the measure, whose total is k.
+    mass: f64,
+    idle: u32,
+}
+
+pub(super) struct Market {
+    pub(super) cloud: Cloud,
+    pub(super) prices: Vec<f64>,
+    /// The highest gain that is known at these prices.
+    pub(super) top: f64,
+    pub(super) k: usize,
+    /// What each point typically gains, which is its scale for every smoothing.
+    typical: Vec<f64>,
+    members: Vec<Member>,
+    first_level: f64,
+    level: f64,
+    rounds: usize,
+    /// The relative accuracy that is sought at present.
+    accuracy: f64,
+}
+
+impl Market {
+    /// Prices each point at its squared distance from its centre, plus a share of μ in proportion
+    /// to its margin over the next centre. `None` if a centre has no margin at all.
+    pub(super) fn new(cloud: Cloud, centres: &[Vec<f64>]) -> Option<Self> {
+        let (nearest, k) = (cloud.nearest(centres), centres.len());
+        let (mut margins, mut sizes, mut cost) = (vec![0.0; k], vec![0.0; k], 0.0);
+        for (&(label, first, second), w) in nearest.iter().zip(&cloud.weights) {
+            margins[label] += w * (second - first);
+            sizes[label] += w;
+            cost += w * first;
+        }
+        // μ lies below what the least useful centre saves, and near what a further one would.
+        let least = margins
+            .iter()
+            .fold(f64::INFINITY, |least, margin| margin.min(least));
+        let mu = (0.7 * least).clamp(0.1 * cost / k as f64, 2.0 * cost / k as f64);
+        let member = |(centre, &weight): (&Vec<f64>, &f64)| Member {
+            peak: Peak {
+                centre: centre.clone(),
+                gain: mu,
+                weight,
+            },
+            mass: 1.0,
+            idle: 0,
+        };
+        (least > 0.0 && mu > 0.0).then(|| Self {
+            prices: nearest
+                .iter()
+                .map(|&(label, first, second)| first + (second - first) * mu / margins[label])
+                .collect(),
+            typical: nearest
+                .iter()
+                .map(|&(label, ..)| mu / sizes[label])
+                .collect(),
+            members: centres.iter().zip(&sizes).map(member).collect(),
+            cloud,
+            k,
+            top: mu,
+            first_level: mu,
+            level: mu,
+            rounds: 0,
+            accuracy: 1.0,
+        })
+    }
+
+    /// Takes over from the market of the cloud coarsened by `length`. A point's price lies as far
+    /// between its two nearest `centres` as that of the run which it belongs to.
+    pub(super) fn extend(&mut self, coarse: Self, length: usize, centres: &[Vec<f64>]) {
+        let between = coarse
+            .cloud
+            .nearest(centres)
+            .into_iter()
+            .zip(&coarse.prices);
+        let shares = Vec::from_iter(between.map(|((_, first, second), price)| {
+            ((price - first) / (second - first + 1e-12)).clamp(0.0, 1.0)
+        }));
+        for (place, (_, first, second)) in self.cloud.nearest(centres).into_iter().enumerate() {
+            self.prices[place] = first + shares[place / length] * (second - first);
+        }
+        (self.members, self.level) = (coarse.members, coarse.level);
+    }
+
+    /// Σwλ.
+    pub(super) fn total(&self) -> f64 {
+        self.prices
+            .iter()
+            .zip(&self.cloud.weights)
+            .map(|(price, w)| price * w)
+            .sum()
+    }
+
+    /// The bound, if no centre gains more than is known.
+    pub(super) fn estimate(&self) -> f64 {
+        self.total() - self.k as f64 * self.top
+    }
+
+    /// Fits the prices to the pool, more finely as the relative `gap` shrinks. Returns the work.
+    pub(super) fn fit(&mut self, gap: f64, stop: &dyn Fn() -> bool) -> u64 {
+        self.rounds += 1;
+        // The gap may be the linear program's own, so the rounds alone must also sharpen the hinges.
+        self.accuracy = gap
+            .min(10.0 / (self.rounds * self.rounds) as f64)
+            .clamp(1e-5, 1e-2);
+        let smoothing = Smoothing {
+            // Rounding a hinge over the width s costs about s² of the bound.
+            width: self.accuracy.sqrt(),
+            stride: (20.0 * self.accuracy.sqrt()).min(0.6),
+            penalty: PENALTY / self.first_level,
+        };
+        let centres = Vec::from_iter(self.members.iter().map(|member| &member.peak.centre[..]));
+        let masses = Vec::from_iter(self.members.iter().map(|member| member.mass));
+        let pool = Pool::new(
+            &self.cloud,
+            (&centres, &masses),
+            (&self.prices, &self.typical),
+            smoothing,
+        );
+        let end = pool.minimise(&mut self.prices, STEPS, stop);
+        for ((member, mass), gain) in self.members.iter_mut().zip(end.masses).zip(end.gains) {
+            (member.mass, member.peak.gain) = (mass, gain);
+            member.idle = if mass > 0.0 { 0 } else { member.idle + 1 };
+        }
+        self.members.retain(|member| member.idle <= IDLE_ROUNDS);
+        self.level = end.level;
+        (STEPS + self.cloud.axes) as u64 * pool.step_work()
+    }
+
+    /// Climbs from the centres that have mass and from random points. Returns the work.
+    pub(super) fn explore(
+        &mut self,
+        rng: &mut ChaCha8Rng,
+        stop: &(dyn Fn() -> bool + Sync),
+    ) -> u64 {
+        let active = self.members.iter().filter(|member| member.mass > 0.0);
+        let random =
+            (0..2 * self.k + 10).map(|_| self.cloud.point(rng.random_range(0..self.prices.len())));
+        let starts = Vec::from_iter(
+            active
+                .map(|member| member.peak.centre.clone())
+                .chain(random),
+        );
+        let (reach, cloud) = (Reach::new(&self.prices), &self.cloud);
+        let work = starts.len() * (self.prices.len() / self.k + 100) * (10 + 3 * cloud.axes);
+        let peaks: Vec<_> = starts
+            .into_par_iter()
+            .filter(|_| !stop())
+            .map(|start| cloud.climb(start, &reach))
+            .collect();
+        self.top = 0.0;
+        self.admit(peaks);
+        work as u64
+    }
+
+    /// Takes note of peaks at the present prices, and adds to the pool those that it lacks.
+    pub(super) fn admit(&mut self, mut peaks: Vec<Peak>) {
+        peaks.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        self.top = peaks
+            .first()
+            .map_or(self.top, |peak| peak.gain.max(self.top));
+        let close = TOO_CLOSE * self.accuracy.min(1e-2) * self.first_level;
+        let most = ((MAX_PAIRS / self.prices.len() as f64).max(6.0) * self.k as f64) as usize;
+        for peak in peaks
+            .into_iter()
+            .take_while(|peak| peak.gain > self.level * (1.0 - NEAR_THE_LEVEL))
+        {
+            let is_far = |member: &Member| {
+                peak.weight * squared_distance(&member.peak.centre, &peak.centre) > close
+            };
+            if self.members.len() < most && self.members.iter().all(is_far) {
+                self.members.push(Member {
+                    peak,
+                    mass: 0.0,
+                    idle: 0,
+                });
+            }
+        }
+    }
+
+    /// The measure, shaken a little, as at most k centres.
+    pub(super) fn centres(&self, rng: &mut ChaCha8Rng) -> Vec<Vec<f64>> {
+        let atom = |member: &Member| Atom {
+            weight: member.mass * member.peak.weight * rng.random_range(0.5..1.5),
+            centre: member.peak.centre.clone(),
+        };
+        measure::merge(
+            self.members
+                .iter()
+                .map(atom)
+                .filter(|atom| atom.weight > 0.0)
+                .collect(),
+            self.k,
+        )
+    }
+}

@@ -1,0 +1,337 @@
+//! The best prices against a finite pool of centres, by a proximal augmented Lagrangian.
+//!
+//! With hinges smoothed, and z̄ and λ̄ from the round before, a round minimises
+//!
+//! ```text
+//! −Σ wλ + max over z of (Σ z·g(λ) − ‖z − z̄‖²/2ρ) + Σ w(λ − λ̄)²/2τm,
+//! ```
+//!
+//! where z ≥ 0 is a measure of mass k on the pool, and m is what each point typically gains.
+
+use std::array::from_fn;
+
+use lbfgs::Lbfgs;
+use planted_model::bits::accelerated;
+use rayon::prelude::*;
+
+use super::cloud::{Cloud, LANES, Reach, larger};
+
+/// About how many blocks of pairs are worth a task of their own.
+const BLOCKS_PER_TASK: usize = 8000;
+/// The pairs of steps and gradients that L-BFGS remembers.
+const MEMORY: usize = 5;
+
+type Singles = [f32; LANES];
+
+/// The strengths of the three regularisations, each relative to the typical gains.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Smoothing {
+    /// Half the width over which a hinge is rounded.
+    pub(super) width: f64,
+    /// τ, which is also the furthest that a price can rise in a round.
+    pub(super) stride: f64,
+    /// ρ.
+    pub(super) penalty: f64,
+}
+
+/// The blocks of points that can reach one centre, each with its prices less its squared distances.
+#[derive(Default)]
+struct Pairs {
+    blocks: Vec<u32>,
+    gains: Vec<Singles>,
+}
+
+/// One round's problem. Its variables are the changes of the prices, scaled by √(w/m).
+pub(super) struct Pool<'a> {
+    pairs: Vec<Pairs>,
+    masses: &'a [f64],
+    k: f64,
+    smoothing: Smoothing,
+    weights: Vec<Singles>,
+    widths: Vec<Singles>,
+    /// √(m/w).
+    units: Vec<f32>,
+    tasks: usize,
+}
+
+/// Where a round ends.
+pub(super) struct Iterate {
+    variables: Vec<f32>,
+    gradient: Vec<f32>,
+    /// For each centre, its smoothed gain and its mass z.
+    pub(super) gains: Vec<f64>,
+    pub(super) masses: Vec<f64>,
+    /// The multiplier of Σz = k, which the gains of centres with mass come close to.
+    pub(super) level: f64,
+}
+
+fn singles(numbers: impl Iterator<Item = f64>) -> Vec<Singles> {
+    Vec::from_iter(numbers.map(|x| x as f32))
+        .as_chunks()
+        .0
+        .to_vec()
+}
+
+impl<'a> Pool<'a> {
+    pub(super) fn new(
+        cloud: &Cloud,
+        (centres, masses): (&[&[f64]], &'a [f64]),
+        (prices, typical): (&[f64], &[f64]),
+        smoothing: Smoothing,
+    ) -> Self {
+        let slack = smoothing.stride + smoothing.width;
+        let radii = Vec::from_iter(
+            prices
+                .iter()
+                .zip(typical)
+                .map(|(price, m)| price + slack * m),
+        );
+        let (reach, prices, radii) = (
+            Reach::new(&radii),
+            prices.as_chunks::<LANES>().0,
+            radii.as_chunks::<LANES>().0,
+        );
+        let pairs_of = |centre: &&[f64]| {
+            let mut pairs = Pairs::default();
+            accelerated(
+                #[inline(always)]
+                || {
+                    cloud.visit_near(
+                        centre,
+                        &reach,
+                        #[inline(always)]
+                        |block, squares| {
+                            if (0..LANES).fold(false, |any, lane| {
+                                any | (squares[lane] < radii[block][lane])
+                            }) {
+                                pairs.blocks.push(block as u32);
+                                pairs.gains.push(from_fn(|lane| {
+                                    (prices[block][lane] - squares[lane]) as f32
+                                }));
+                            }
+                        },
+                    )
+                },
+            );
+            pairs.gains.shrink_to_fit();
+            pairs
+        };
+        let pairs: Vec<_> = centres.par_iter().map(pairs_of).collect();
+        let unit = |(m, &w): (&f64, &f64)| if w > 0.0 { (m / w).sqrt() as f32 } else { 0.0 };
+        Self {
+            tasks: (pairs.iter().map(|pairs| pairs.blocks.len()).sum::<usize>() / BLOCKS_PER_TASK)
+                .clamp(1, 16),
+            pairs,
+            masses,
+            k: masses.iter().sum(),
+            smoothing,
+            weights: singles(cloud.weights.iter().copied()),
+            widths: singles(typical.iter().map(|m| smoothing.width * m)),
+            units: typical.iter().zip(&cloud.weights).map(unit).collect(),
+        }
+    }
+
+    /// About the nanoseconds of one step.
+    pub(super) fn step_work(&self) -> u64 {
+        (6 * self
+            .pairs
+            .iter()
+            .map(|pairs| pairs.blocks.len())
+            .sum::<usize>()
+            + 20 * self.units.len()) as u64
+    }
+
+    /// Takes about so many steps of L-BFGS, and moves `prices` there.
+    pub(super) fn minimise(
+        &self,
+        prices: &mut [f64],
+        steps: usize,
+        stop: &dyn Fn() -> bool,
+    ) -> Iterate {
+        let mut memory = Lbfgs::<f32>::new(prices.len(), MEMORY).with_sy_epsilon(1e-20);
+        let mut here = self.evaluate(vec![0.0; prices.len()]);
+        let mut first = true;
+        let mut left = steps;
+        while left > 0 && !stop() {
+            memory.update_hessian(&here.gradient, &here.variables);
+            let mut direction = here.gradient.clone();
+            memory.apply_hessian(&mut direction);
+            let slope = |at: &Iterate| -dot(&at.gradient, &direction);
+            let descent = slope(&here);
+            if descent >= 0.0 || descent.is_nan() {
+                break;
+            }
+            // Single precision hides small changes of the value, but not of the slope.
+            let mut length = if std::mem::take(&mut first) {
+                self.smoothing.width as f32
+            } else {
+                1.0
+            };
+            while left > 0 {
+                left -= 1;
+                let there = self.evaluate(
+                    here.variables
+                        .iter()
+                        .zip(&direction)
+                        .map(|(x, d)| x - length * d)
+                        .collect(),
+                );
+                let ascent = slope(&there);
+                if ascent <= -0.6 * descent {
+                    here = there;
+                    break;
+                }
+                length *= descent / (descent - ascent);
+            }
+        }
+        for (price, (change, unit)) in prices
+            .iter_mut()
+            .zip(here.variables.iter().zip(&self.units))
+        {
+            *price += f64::from(change * unit);
+        }
+        here
+    }
+
+    fn evaluate(&self, variables: Vec<f32>) -> Iterate {
+        let changes = Vec::from_iter(variables.iter().zip(&self.units).map(|(x, unit)| x * unit));
+        let changes = changes.as_chunks::<LANES>().0;
+        let per_task = self.pairs.len().div_ceil(self.tasks);
+        let gains_of = |part: &[Pairs]| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    let mut gains = Vec::with_capacity(part.len());
+                    for pairs in part {
+                        gains.push(self.gain(pairs, changes));
+                    }
+                    gains
+                },
+            )
+        };
+        let gains: Vec<f64> = self
+            .pairs
+            .par_chunks(per_task)
+            .flat_map_iter(gains_of)
+            .collect();
+        let (masses, level) = self.measure(&gains);
+
+        // How much of each point the measure covers.
+        let mut covered = vec![[0.0; LANES]; changes.len()];
+        let per_task = changes.len().div_ceil(self.tasks.div_ceil(2));
+        covered
+            .par_chunks_mut(per_task)
+            .enumerate()
+            .for_each(|(task, part)| {
+                accelerated(
+                    #[inline(always)]
+                    || {
+                        for (pairs, &mass) in self
+                            .pairs
+                            .iter()
+                            .zip(&masses)
+                            .filter(|(_, mass)| **mass > 0.0)
+                        {
+                            self.cover(pairs, mass as f32, changes, task * per_task, part);
+                        }
+                    },
+                )
+            });
+        let pull = self.smoothing.stride.recip() as f32;
+        let terms = covered
+            .as_flattened()
+            .iter()
+            .zip(self.weights.as_flattened())
+            .zip(variables.iter().zip(&self.units));
+        let gradient = terms
+            .map(|((covered, w), (x, unit))| w * unit * (covered - 1.0) + pull * x)
+            .collect();
+        Iterate {
+            variables,
+            gradient,
+            gains,
+            masses,
+            level,
+        }
+    }
+
+    /// Σ w·h(t), where h is max(0, t) with its corner rounded to a parabola.
+    #[inline(always)]
+    fn gain(&self, pairs: &Pairs, changes: &[Singles]) -> f64 {
+        let mut total = [0.0; LANES];
+        for (blocks, gains) in pairs.blocks.chunks(64).zip(pairs.gains.chunks(64)) {
+            let mut sum = [0.0; LANES];
+            for (&block, gain) in blocks.iter().zip(gains) {
+                let (change, w, s) = (
+                    changes[block as usize],
+                    self.weights[block as usize],
+                    self.widths[block as usize],
+                );
+                sum = from_fn(|lane| {
+                    let t = gain[lane] + change[lane];
+                    let corner = larger(s[lane] - t.abs(), 0.0);
+                    sum[lane] + w[lane] * (larger(t, 0.0) + 0.25 * corner * corner / s[lane])
+                });
+            }
+            total = from_fn(|lane| total[lane] + f64::from(sum[lane]));
+        }
+        total.iter().sum()
+    }
+
+    /// Adds `mass`·h′(t) to the blocks in `covered`, which begin at `first`.
+    #[inline(always)]
+    fn cover(
+        &self,
+        pairs: &Pairs,
+        mass: f32,
+        changes: &[Singles],
+        first: usize,
+        covered: &mut [Singles],
+    ) {
+        let start = pairs
+            .blocks
+            .partition_point(|&block| (block as usize) < first);
+        for (&block, gain) in pairs.blocks[start..].iter().zip(&pairs.gains[start..]) {
+            let Some(sum) = covered.get_mut(block as usize - first) else {
+                return;
+            };
+            let (change, s) = (changes[block as usize], self.widths[block as usize]);
+            *sum = from_fn(|lane| {
+                let share = 0.5 + 0.5 * (gain[lane] + change[lane]) / s[lane];
+                sum[lane] - mass * larger(-larger(share, 0.0), -1.0)
+            });
+        }
+    }
+
+    /// z = max(0, z̄ + ρ(g − level)), at the level where it has mass k (Michelot's method).
+    fn measure(&self, gains: &[f64]) -> (Vec<f64>, f64) {
+        let penalty = self.smoothing.penalty;
+        let mut masses =
+            Vec::from_iter(self.masses.iter().zip(gains).map(|(z, g)| z + penalty * g));
+        let (mut above, mut threshold) = (masses.clone(), f64::NEG_INFINITY);
+        while let next = (above.iter().sum::<f64>() - self.k) / above.len() as f64
+            && next > threshold
+        {
+            threshold = next;
+            above.retain(|&mass| mass > threshold);
+        }
+        masses
+            .iter_mut()
+            .for_each(|mass| *mass = larger(*mass - threshold, 0.0));
+        (masses, threshold / penalty)
+    }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let pairs = a
+        .as_chunks::<LANES>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<LANES>().0);
+    pairs
+        .fold([0.0; LANES], |sum, (a, b)| {
+            from_fn(|lane| sum[lane] + a[lane] * b[lane])
+        })
+        .iter()
+        .sum()
+}

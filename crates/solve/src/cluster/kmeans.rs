@@ -1,0 +1,117 @@
+//! The stages of k-means on points, from the cheapest bound to the dearest.
+//!
+//! Prices are the tightest bound, where the columns are few enough to search over. Elsewhere the
+//! semidefinite bound is taken on parts, which grow up to the whole table. Guessing has a share of
+//! every stage, and any time that is left at the end.
+
+use planted_certify::check::{ClusterNode, Spectral};
+use planted_certify::{Rejection, Step, multipliers};
+use planted_linalg::{SymmetricEigen, pace};
+use planted_model::{Clustering, Distances};
+
+use super::guess::Guesser;
+use super::parts::{self, Parts};
+use super::pricing::Pricing;
+use super::whole;
+use crate::bound::blas_threads;
+use crate::incumbent::Incumbent;
+use crate::tuning::MAX_RELAXED_ORDER;
+use crate::tuning::clusters::SMALL_TABLE;
+
+const AXES: &str = "principal axes";
+
+pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incumbent) {
+    let (run, n) = (best.run, clustering.items());
+    let guesser = &Guesser::on_points(points, clustering.k(), run.clock);
+    best.offer(guesser.first(run.settings.seed));
+    if let Err(rejection) = bound_by_axes(clustering, best) {
+        run.refused(AXES, &rejection);
+    }
+    let mut guesses = Guesses { guesser, made: 0 };
+    let stop = || run.clock.stopped();
+    let mut pricing = best
+        .goes_on_to("pricing")
+        .then(|| Pricing::new(points, guesser, best, &stop))
+        .flatten();
+    // Prices that were proved as closely as they were found leave nothing to a relaxation of parts.
+    pricing.take_if(|pricing| !pricing.pursue(best));
+
+    if pricing.is_none() && n > SMALL_TABLE {
+        let mut parts = Parts::new(clustering, points);
+        while best.goes_on_to("relaxing parts") {
+            match parts.grow(best) {
+                Ok(true) => guesses.make(2 + guesses.made, best),
+                Ok(false) => break,
+                Err(rejection) => return run.refused(parts::METHOD, &rejection),
+            }
+        }
+    }
+    let most = if pricing.is_some() {
+        SMALL_TABLE
+    } else {
+        MAX_RELAXED_ORDER
+    };
+    if n <= most
+        && best.goes_on_to("certifying")
+        && let Some(form) = whole::pair_up(clustering, best)
+    {
+        whole::certify(clustering, &form, guesser, best);
+        whole::relax_and_branch(clustering, &form, guesser, best);
+    }
+    // With no time limit, a run must end by itself once nothing gains.
+    let mut before = None;
+    while n > SMALL_TABLE && !run.is_short_of_memory() && best.goes_on_to("improving") {
+        let now = Some((best.value(), best.score()));
+        if std::mem::replace(&mut before, now) == now && run.settings.time_limit.is_none() {
+            return;
+        }
+        guesses.make(1 + guesses.made / 2, best);
+        pricing.take_if(|pricing| !pricing.pursue(best));
+    }
+}
+
+/// Long searches for a better answer, each with a seed of its own.
+struct Guesses<'a> {
+    guesser: &'a Guesser<'a>,
+    made: u64,
+}
+
+impl Guesses<'_> {
+    fn make(&mut self, count: u64, best: &mut Incumbent) {
+        for _ in 0..count {
+            if best.is_open() {
+                self.made += 1;
+                let seed = best.run.settings.seed.wrapping_add(self.made << 32);
+                best.offer(self.guesser.thorough(best.groups(), seed));
+            }
+        }
+    }
+}
+
+/// The means of k groups explain at most k − 1 principal axes, which leaves the others.
+fn bound_by_axes(clustering: &Clustering, best: &mut Incumbent) -> Result<(), Rejection> {
+    let (run, n, columns) = (best.run, clustering.items(), clustering.score_length());
+    let _threads = blas_threads(columns);
+    let suits = (2..=columns).contains(&clustering.k())
+        && columns <= n.min(MAX_RELAXED_ORDER)
+        && best.is_open();
+    let time = || pace::eigen(columns) + pace::in_parallel(4.0 * (n * columns * columns) as f64);
+    if !suits
+        || !run.has_time(AXES, time())
+        || !run.has_memory("the principal axes", 8 * columns * (n + 5 * columns))
+    {
+        return Ok(());
+    }
+    let scatter = ClusterNode::root(clustering).scatter_form()?;
+    let completed = multipliers::complete(
+        &scatter.form,
+        Spectral::default(),
+        &mut SymmetricEigen::default(),
+    );
+    if let Some(mut multipliers) = completed {
+        multipliers.mu = multipliers.mu.max(0.0);
+        let score = scatter.prove(&multipliers)?;
+        best.accept(score, Ok(vec![Step::Axes(multipliers.into())].into()), AXES);
+    }
+    Ok(())
+}

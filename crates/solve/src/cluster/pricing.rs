@@ -1,0 +1,185 @@
+//! When to improve the prices, when to search all centres, and when to call the checker.
+
+use std::time::{Duration, Instant};
+
+use planted_certify::Step;
+use planted_certify::prices::PriceSearch;
+use planted_model::Distances;
+
+use super::guess::Guesser;
+use crate::incumbent::Incumbent;
+use crate::tuning::prices::{
+    FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, SURVEY_SHARE, WIDEST_GAP, relaxation_work,
+};
+
+const METHOD: &str = "prices";
+/// The bytes that the search and the checker hold for each point, and for each of its columns.
+const BYTES: [usize; 2] = [400, 100];
+
+pub(super) struct Pricing<'a> {
+    search: PriceSearch<'a>,
+    guesser: &'a Guesser<'a>,
+    points: usize,
+    rounds: usize,
+    /// The work that searches of all centres have earned, and what the next is expected to take.
+    credit: u64,
+    survey_work: u64,
+    /// The best estimate since prices were last shown to fall short of it.
+    estimate: f64,
+}
+
+impl<'a> Pricing<'a> {
+    /// `None` if prices cannot be found, or could not be proved.
+    pub(super) fn new(
+        points: &Distances,
+        guesser: &'a Guesser<'a>,
+        best: &Incumbent,
+        stop: &'a (dyn Fn() -> bool + Sync),
+    ) -> Option<Self> {
+        let (run, n, columns) = (best.run, points.items(), points.dimension()?);
+        let fits = columns <= planted_certify::check::MAX_AXES
+            && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
+        let centred = fits.then(|| points.centred(&Vec::from_iter(0..n)))?;
+        let search = PriceSearch::new(
+            centred.view(),
+            (best.groups(), best.value()),
+            run.settings.seed,
+            stop,
+        )?;
+        let mut this = Self {
+            search,
+            guesser,
+            points: n,
+            rounds: 0,
+            credit: 0,
+            survey_work: 0,
+            estimate: f64::MIN,
+        };
+        let (aim, limit) = (
+            this.search.estimate() - WIDEST_GAP * best.value(),
+            this.allowance(best),
+        );
+        this.survey_work = this.search.forecast(aim, limit);
+        log::info!(
+            "a search of all centres would take about {:.1e} ns",
+            this.survey_work as f64
+        );
+        (this.survey_work <= limit).then_some(this)
+    }
+
+    /// Works until the gap closes or the prices stall, and proves what it can of them. Returns
+    /// whether that is about all that they estimate.
+    pub(super) fn pursue(&mut self, best: &mut Incumbent) -> bool {
+        let started = Instant::now();
+        let (mut review, mut gap_then) = ((2 * self.rounds).max(FIRST_ROUNDS), f64::INFINITY);
+        while best.is_open() {
+            let mut stalled = false;
+            if self.rounds >= review {
+                let gap = best.value() - self.estimate;
+                stalled = gap > (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
+                review = 2 * self.rounds;
+            }
+            // Until a bound is proved, the rounds must leave most of the time for proving it.
+            let unproved = best.bound() < self.estimate - WIDEST_GAP * best.value();
+            let pressed = unproved && !best.run.clock.allows(4 * started.elapsed());
+            let aim = self.aim(best);
+            if stalled || pressed || aim >= goal(best) {
+                if !self.prove_what_fits(aim, best) {
+                    return false;
+                }
+                if stalled {
+                    break;
+                }
+            } else if self.credit >= self.survey_work {
+                self.survey(aim, 2 * self.credit, best);
+            }
+            if best.is_open() {
+                self.round(best);
+            }
+        }
+        true
+    }
+
+    fn round(&mut self, best: &mut Incumbent) {
+        self.rounds += 1;
+        let work = self.search.round(best.value());
+        self.credit += (SURVEY_SHARE * work as f64) as u64;
+        self.estimate = self.estimate.max(self.search.estimate());
+        if self.rounds.is_multiple_of(4)
+            && let Some(groups) = self.search.answer()
+        {
+            let polished = self.guesser.polish(&groups);
+            best.offer(polished);
+        }
+    }
+
+    /// The bound to ask of the present prices. A little slack spares most of the boxes.
+    fn aim(&self, best: &Incumbent) -> f64 {
+        let (value, estimate) = (best.value(), self.search.estimate());
+        let slack = (0.05 * (value - estimate)).max(0.05 * best.run.settings.gap * value);
+        (estimate - slack).min(goal(best))
+    }
+
+    /// The most work that one search of all centres may take.
+    fn allowance(&self, best: &Incumbent) -> u64 {
+        let threads = rayon::current_num_threads() as f64;
+        let in_time = best.run.clock.time_left().map_or(u64::MAX, |left| {
+            (LONG_SURVEY_SHARE * threads * left.as_nanos() as f64) as u64
+        });
+        in_time.min(relaxation_work(self.points))
+    }
+
+    /// Proves `aim`, or else the closest bound that the allowance affords. Returns whether it was `aim`.
+    fn prove_what_fits(&mut self, aim: f64, best: &mut Incumbent) -> bool {
+        let (limit, mut lowered) = (self.allowance(best), aim);
+        let estimate = self.search.estimate();
+        while lowered > best.bound() {
+            if self.search.forecast(lowered, limit) <= limit {
+                return self.survey(lowered, 2 * limit, best) && lowered == aim;
+            }
+            lowered = estimate - (2.0 * (estimate - lowered)).max(1e-3 * best.value());
+        }
+        lowered == aim
+    }
+
+    /// Searches all centres, and has the checker repeat that if the bound is worth its time.
+    /// Returns whether the search ended.
+    fn survey(&mut self, aim: f64, budget: u64, best: &mut Incumbent) -> bool {
+        let (clock, started) = (best.run.clock, Instant::now());
+        // The checker cannot be interrupted, and takes about as long again.
+        let too_late = || {
+            !clock.allows(
+                started
+                    .elapsed()
+                    .mul_f64(1.3)
+                    .saturating_sub(Duration::from_millis(100)),
+            )
+        };
+        let (proposal, work) = self.search.propose(aim, budget, &too_late);
+        self.credit = self.credit.saturating_sub(work);
+        self.survey_work = if proposal.is_some() { work } else { 2 * work };
+        let Some(proposal) = proposal else {
+            return false;
+        };
+        log::info!(
+            "round {}: {} boxes for the bound {}",
+            self.rounds,
+            proposal.prices.boxes / 4,
+            proposal.bound
+        );
+        let gain = (proposal.bound - best.bound()) / (best.value() - best.bound());
+        if gain > 0.2
+            || (gain > 0.0
+                && (proposal.bound >= goal(best) - 0.01 * best.run.settings.gap * best.value()
+                    || work < 100_000_000))
+        {
+            best.prove_surely(vec![Step::Prices(proposal.prices.into())], METHOD);
+        }
+        true
+    }
+}
+
+/// A bound that makes the best answer optimal.
+fn goal(best: &Incumbent) -> f64 {
+    best.value() * (1.0 - 0.98 * best.run.settings.gap)
+}

@@ -1,0 +1,120 @@
+//! The stages that see a whole clustering as one form: multipliers, the relaxation, and branching.
+
+use std::time::{Duration, Instant};
+
+use planted_certify::check::ClusterNode;
+use planted_model::{Clustering, Groups};
+use planted_relax::{Relaxed, ambiguous, constraint_count, relaxation};
+
+use super::cutting::{Cutting, Fork};
+use super::goal::Goal;
+use super::guess::Guesser;
+use super::tree;
+use crate::bound::{self, CLOSED_FORM};
+use crate::incumbent::Incumbent;
+use crate::tuning::clusters::SEARCH_STEPS;
+use crate::tuning::{INTERIOR_CONSTRAINTS_PER_ITEM, MAX_RELAXED_ORDER};
+use crate::view::{FormView, Viewed};
+
+/// The whole instance as a form, if the memory and the time for that and a guess on it are there.
+pub(super) fn pair_up(clustering: &Clustering, best: &Incumbent) -> Option<FormView> {
+    const STAGE: &str = "the table of all pairs";
+    let (run, n) = (best.run, clustering.items());
+    let started = Instant::now();
+    clustering.visit_scores(0, (0..n).map(|j| (j, ())), |(), score| {
+        _ = std::hint::black_box(score)
+    });
+    // Half the rows for the form, and as much again for the first answer and its value.
+    let forecast = started.elapsed() * n as u32 / rayon::current_num_threads() as u32
+        + Duration::from_nanos(10 * (n * n) as u64);
+    let is_short = forecast < Duration::from_millis(20);
+    let fits = (is_short || run.has_time(STAGE, forecast)) && run.has_memory(STAGE, 9 * n * n);
+    let form = fits.then(|| ClusterNode::root(clustering).form())?;
+    form.inspect_err(|rejection| run.refused(STAGE, rejection))
+        .ok()
+        .map(FormView::clustering)
+}
+
+/// Tries to prove the first answer optimal, and then one from a longer search.
+pub(super) fn certify(
+    clustering: &Clustering,
+    whole: &FormView,
+    guesser: &Guesser,
+    best: &mut Incumbent,
+) {
+    let seed = best.run.settings.seed;
+    try_multipliers(clustering, whole, best);
+    if best.is_open() && best.offer(guesser.thorough(best.groups(), seed)) && best.is_open() {
+        try_multipliers(clustering, whole, best);
+    }
+}
+
+/// The closed form and the multiplier search, on the best answer.
+fn try_multipliers(clustering: &Clustering, whole: &FormView, best: &mut Incumbent) {
+    let allowance = Goal::new(clustering, best.value(), best.run.settings.gap).allowance();
+    let target = &mut whole.target(best);
+    let Some(mut search) = bound::multiplier_search(target, target.best.groups(), allowance) else {
+        return;
+    };
+    let proved = bound::attempt(target, search.closed_form(), CLOSED_FORM);
+    if proved || whole.form.order() > MAX_RELAXED_ORDER || !target.best.is_open() {
+        return;
+    }
+    // The steps that follow may use up the time, and prove nothing until they succeed.
+    bound::complete(target, search.closed_form(), CLOSED_FORM);
+    for _ in 0..SEARCH_STEPS {
+        if !target.best.is_open() || !bound::search_step(target, &mut search) {
+            return;
+        }
+    }
+}
+
+pub(super) fn relax_and_branch(
+    clustering: &Clustering,
+    whole: &FormView,
+    guesser: &Guesser,
+    best: &mut Incumbent,
+) {
+    if whole.form.order() <= MAX_RELAXED_ORDER
+        && best.goes_on_to("relaxing")
+        && let Some(fork) = relax(clustering, whole, guesser, best)
+        && best.goes_on_to("branching")
+    {
+        tree::search(clustering, guesser, fork, best);
+    }
+}
+
+/// Returns where to branch, if the relaxation leaves a gap.
+fn relax(
+    clustering: &Clustering,
+    whole: &FormView,
+    guesser: &Guesser,
+    best: &mut Incumbent,
+) -> Option<Fork> {
+    let (form, tolerance) = (&whole.form, best.run.settings.gap);
+    let polish = |groups: &Groups| guesser.polish(groups);
+    let target = &mut Viewed {
+        polish: Some(&polish),
+        ..whole.target(best)
+    };
+    if constraint_count(form) <= INTERIOR_CONSTRAINTS_PER_ITEM * form.order()
+        && let Err(error) = bound::interior_point(target)
+    {
+        log::info!("the interior-point solver gave up: {error}");
+    }
+    if !target.best.is_open() || !bound::affords_first_order(target) {
+        return None;
+    }
+    let mut relaxed = Relaxed::new(form, relaxation(form));
+    let cutting = Cutting {
+        clustering,
+        tolerance,
+        max_iterations: usize::MAX,
+        at_once: false,
+    };
+    let fork = cutting.tighten(target, &mut relaxed);
+    if relaxed.solver.iterations() > 0 {
+        best.ambiguous = ambiguous(form, relaxed.solver.x(), best.groups());
+    }
+    fork
+}
