@@ -36,7 +36,7 @@ unsafe extern "C" fn fit_threads(_count: c_int, arguments: Strings, environment:
     // A lower count that the user set stays. In the second start every count is low enough.
     let lowered: Vec<CString> = limits
         .into_iter()
-        .filter(|&(name, most)| !setting(&variables, name).is_some_and(|set| set <= most))
+        .filter(|&(name, most)| setting(&variables, name).is_none_or(|set| set > most))
         .map(|(name, most)| match name {
             BLAS_THREADS => (name, most.min(asked)),
             _ => (name, most),
