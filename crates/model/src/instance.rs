@@ -10,6 +10,7 @@ const MAX_COMPLEMENT_ORDER: usize = 40_000;
 
 /// A problem together with data that suit it.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a run has one instance")]
 pub enum Instance<'a> {
     /// Cover the most vertices with `k` disjoint cliques. The maximum clique is `k` = 1.
     Cliques {

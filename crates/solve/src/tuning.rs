@@ -78,13 +78,15 @@ pub(crate) mod prices {
     pub(crate) const WIDEST_GAP: f64 = 0.03;
     /// Searches of all centres, which find what climbing misses, get this share of the rounds' work.
     pub(crate) const SURVEY_SHARE: f64 = 0.4;
+    /// A check of less work than this is made even for a small gain, since it hardly shows.
+    pub(crate) const CHEAP_CHECK: u64 = 1_000_000_000;
     /// The rounds have stalled if doubling their number takes less than this share off the gap.
     pub(crate) const LEAST_GAIN: f64 = 0.15;
     /// The rounds before that is first asked. The public tables that prices close need 1 to 300.
     pub(crate) const FIRST_ROUNDS: usize = 48;
-    /// One long search may take this share of the time left, since the checker repeats it, and a
-    /// forecast may be off by half.
-    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.3;
+    /// One long search may take this share of the time left, since the checker then takes up to
+    /// twice as long.
+    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.25;
 
     /// About the work of the relaxation on a whole table, which no search should exceed.
     pub(crate) fn relaxation_work(points: usize) -> u64 {

@@ -16,6 +16,9 @@ const MAX_DEPTH: usize = 600;
 /// Boxes this deep are searched on the thread that has them.
 const SHARED_DEPTH: usize = 24;
 
+/// Says when a caller can wait no longer. The search then fails.
+pub(super) type GiveUp<'a> = &'a (dyn Fn() -> bool + Sync);
+
 /// The least and greatest coordinate on each axis.
 type Sides = Vec<[f64; 2]>;
 
@@ -25,6 +28,7 @@ pub(super) fn no_centre_gains_more(
     axes: usize,
     mu: f64,
     boxes: u32,
+    give_up: GiveUp,
 ) -> Result<(), Rejection> {
     require(
         rows.iter().all(|x| x.abs() < 1e250),
@@ -70,6 +74,7 @@ pub(super) fn no_centre_gains_more(
     let margin = (Interval::count(axes + 4) * each).high();
     require(margin < 1e250, "a price or a point is too large")?;
     let search = Search {
+        give_up,
         mu,
         margin,
         boxes_left: i64::from(boxes).into(),
@@ -150,7 +155,8 @@ impl Quadratic {
     }
 }
 
-struct Search {
+struct Search<'a> {
+    give_up: GiveUp<'a>,
     mu: f64,
     /// More than the error of any range of t.
     margin: f64,
@@ -165,7 +171,7 @@ enum Look {
     Narrowed(Columns, Quadratic),
 }
 
-impl Search {
+impl Search<'_> {
     /// Shows that the best centre is not in the box, or gains at most μ. Inside the box, g is
     /// `certain` plus the hinges of `points`.
     fn close(
@@ -175,7 +181,7 @@ impl Search {
         certain: &Quadratic,
         depth: usize,
     ) -> Result<(), Rejection> {
-        if depth > MAX_DEPTH {
+        if depth > MAX_DEPTH || (depth.is_multiple_of(4) && (self.give_up)()) {
             self.boxes_left.store(0, Ordering::Relaxed);
         }
         let in_budget = self.boxes_left.fetch_sub(1, Ordering::Relaxed) > 0;

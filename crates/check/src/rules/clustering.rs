@@ -7,7 +7,7 @@ use super::form::{Form, MAX_ORDER};
 use super::points::{Points, ScatterForm};
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem, replay};
-use crate::steps::Step;
+use crate::steps::{Prices, Step};
 
 /// The answers, on some of the instance's items, that keep merged items together and the pairs
 /// `apart` in different groups.
@@ -26,7 +26,7 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.trivial()?),
             Step::Spectral(ref multipliers) => Outcome::closed(self.form()?.prove(multipliers)?),
-            Step::Prices(ref prices) => Outcome::closed(self.points()?.prices(prices)?),
+            Step::Prices(ref prices) => Outcome::closed(self.prices(prices, &|| false)?),
             Step::Axes(ref multipliers) => {
                 Outcome::closed(self.scatter_form()?.prove(multipliers)?)
             }
@@ -86,6 +86,15 @@ impl<'a> ClusterNode<'a> {
             k,
             leaves_out,
         ))
+    }
+
+    /// The bound of a `Prices` step, whose search fails as soon as `give_up` says so.
+    pub fn prices(
+        &self,
+        prices: &Prices,
+        give_up: &(dyn Fn() -> bool + Sync),
+    ) -> Result<f64, Rejection> {
+        self.points()?.prices(prices, give_up)
     }
 
     /// The form that an `Axes` step is about.

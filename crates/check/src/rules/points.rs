@@ -5,7 +5,7 @@ use std::iter::zip;
 use planted_model::{Distances, Interval};
 use rayon::prelude::*;
 
-use super::boxes;
+use super::boxes::{self, GiveUp};
 use super::form::{Form, MAX_ORDER};
 use crate::rejection::{Rejection, require};
 use crate::steps::{Eta, Prices, Spectral};
@@ -32,6 +32,7 @@ impl Points<'_> {
             turn,
             boxes,
         }: &Prices,
+        give_up: GiveUp,
     ) -> Result<f64, Rejection> {
         let columns = self.table.dimension().unwrap_or(0);
         require(
@@ -75,6 +76,7 @@ impl Points<'_> {
             axes,
             *mu,
             *boxes,
+            give_up,
         )?;
 
         let total: Interval = lambda.0.iter().copied().map(Interval::of).sum();

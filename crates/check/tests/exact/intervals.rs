@@ -119,6 +119,12 @@ fn sums_in_plain_doubles() {
         let squares = (0..length).map(|i| ((exact(a[i]) - exact(b[i])) * exact(scales[i])).pow(2));
         assert_encloses(Interval::squared_distance(&a, &b, &scales), &squares.sum());
         let pairs = (0..length).map(|i| (Interval::of(a[i]), Interval::of(b[i])));
+        let signed = Vec::from_iter(b.iter().map(|b| b - scale / 2.0));
+        let terms = (0..length).map(|i| exact(a[i]) * (exact(signed[i]) - exact(scale / 3.0)));
+        assert_encloses(
+            Interval::sum_over(&a, &signed, |a, b| a * (b - scale / 3.0)),
+            &terms.sum(),
+        );
         let products = (0..length).map(|i| exact(a[i]) * exact(b[i]));
         assert_encloses(Interval::sum_of_products(pairs), &products.sum());
     }

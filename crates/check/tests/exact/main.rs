@@ -3,5 +3,6 @@
 mod definite;
 mod intervals;
 mod numbers;
+mod prices;
 mod problems;
 mod proofs;

@@ -33,7 +33,7 @@ fn entries(rng: &mut ChaCha8Rng, shape: (usize, usize), scale: f64) -> Array2<f6
     })
 }
 
-fn squared_distances(points: &Array2<f64>, standardize: bool) -> Vec<Vec<Exact>> {
+pub(crate) fn squared_distances(points: &Array2<f64>, standardize: bool) -> Vec<Vec<Exact>> {
     let (n, x) = (points.nrows(), points.mapv(exact));
     let variances = Vec::from_iter(x.columns().into_iter().map(|column| {
         let mean = column.iter().sum::<Exact>() / exact(n as f64);
@@ -151,7 +151,7 @@ impl Case {
         Self::new(Data::Image(image), problem, objective, k, scores)
     }
 
-    fn new(
+    pub(crate) fn new(
         data: Data,
         problem: Problem,
         objective: Objective,

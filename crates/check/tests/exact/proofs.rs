@@ -88,7 +88,7 @@ fn forge(form: &Form, rng: &mut ChaCha8Rng) -> Spectral {
 }
 
 /// Lowers μ to the least double that the checker accepts, if there is one.
-fn at_the_edge(form: &Form, mut multipliers: Spectral) -> Option<Spectral> {
+pub(crate) fn at_the_edge(form: &Form, mut multipliers: Spectral) -> Option<Spectral> {
     let double = |rank: i64| f64::from_bits(rank.unsigned_abs()).copysign(rank as f64);
     let mut accepts = |rank| {
         multipliers.mu = double(rank);

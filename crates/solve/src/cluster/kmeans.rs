@@ -31,7 +31,7 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
     let stop = || run.clock.stopped();
     let mut pricing = best
         .goes_on_to("pricing")
-        .then(|| Pricing::new(points, guesser, best, &stop))
+        .then(|| Pricing::new(clustering, guesser, best, &stop))
         .flatten();
     // Prices that were proved as closely as they were found leave nothing to a relaxation of parts.
     pricing.take_if(|pricing| !pricing.pursue(best));

@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use planted_certify::Step;
+use planted_certify::check::{ClusterNode, MAX_AXES, Prices};
 use planted_certify::prices::PriceSearch;
-use planted_model::Distances;
+use planted_model::Clustering;
 
 use super::guess::Guesser;
 use crate::incumbent::Incumbent;
 use crate::tuning::prices::{
-    FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, SURVEY_SHARE, WIDEST_GAP, relaxation_work,
+    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, SURVEY_SHARE, WIDEST_GAP,
+    relaxation_work,
 };
 
 const METHOD: &str = "prices";
@@ -18,26 +20,30 @@ const BYTES: [usize; 2] = [400, 100];
 
 pub(super) struct Pricing<'a> {
     search: PriceSearch<'a>,
+    root: ClusterNode<'a>,
     guesser: &'a Guesser<'a>,
     points: usize,
     rounds: usize,
+    /// The round of the last check.
+    checked_in: usize,
     /// The work that searches of all centres have earned, and what the next is expected to take.
     credit: u64,
     survey_work: u64,
-    /// The best estimate since prices were last shown to fall short of it.
+    /// The best estimate so far.
     estimate: f64,
 }
 
 impl<'a> Pricing<'a> {
     /// `None` if prices cannot be found, or could not be proved.
     pub(super) fn new(
-        points: &Distances,
+        clustering: &'a Clustering<'a>,
         guesser: &'a Guesser<'a>,
         best: &Incumbent,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Option<Self> {
+        let points = clustering.points()?;
         let (run, n, columns) = (best.run, points.items(), points.dimension()?);
-        let fits = columns <= planted_certify::check::MAX_AXES
+        let fits = columns <= MAX_AXES
             && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
         let centred = fits.then(|| points.centred(&Vec::from_iter(0..n)))?;
         let search = PriceSearch::new(
@@ -48,9 +54,11 @@ impl<'a> Pricing<'a> {
         )?;
         let mut this = Self {
             search,
+            root: ClusterNode::root(clustering),
             guesser,
             points: n,
             rounds: 0,
+            checked_in: 0,
             credit: 0,
             survey_work: 0,
             estimate: f64::MIN,
@@ -146,12 +154,12 @@ impl<'a> Pricing<'a> {
     /// Returns whether the search ended.
     fn survey(&mut self, aim: f64, budget: u64, best: &mut Incumbent) -> bool {
         let (clock, started) = (best.run.clock, Instant::now());
-        // The checker cannot be interrupted, and takes about as long again.
+        // The checker takes up to twice as long as this search.
         let too_late = || {
             !clock.allows(
                 started
                     .elapsed()
-                    .mul_f64(1.3)
+                    .mul_f64(1.8)
                     .saturating_sub(Duration::from_millis(100)),
             )
         };
@@ -161,21 +169,24 @@ impl<'a> Pricing<'a> {
         let Some(proposal) = proposal else {
             return false;
         };
-        log::info!(
-            "round {}: {} boxes for the bound {}",
-            self.rounds,
-            proposal.prices.boxes / 4,
-            proposal.bound
-        );
-        let gain = (proposal.bound - best.bound()) / (best.value() - best.bound());
-        if gain > 0.2
-            || (gain > 0.0
-                && (proposal.bound >= goal(best) - 0.01 * best.run.settings.gap * best.value()
-                    || work < 100_000_000))
-        {
-            best.prove_surely(vec![Step::Prices(proposal.prices.into())], METHOD);
+        let (gain, left) = (proposal.bound - best.bound(), best.value() - best.bound());
+        let closes = best.value() - proposal.bound < best.run.settings.gap * best.value();
+        // A cheap check is made for any gain, but only now and then.
+        let is_due = work < CHEAP_CHECK && self.rounds >= self.checked_in + self.checked_in / 8;
+        if gain > 0.0 && (closes || is_due || gain > 0.3 * left) {
+            self.checked_in = self.rounds;
+            self.check(proposal.prices, best);
         }
         true
+    }
+
+    fn check(&self, prices: Prices, best: &mut Incumbent) {
+        let clock = best.run.clock;
+        match self.root.prices(&prices, &|| clock.stopped()) {
+            Ok(score) => best.accept(score, Ok(vec![Step::Prices(prices.into())].into()), METHOD),
+            Err(_) if clock.stopped() => {}
+            Err(rejection) => best.run.refused(METHOD, &rejection),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod common;
 mod enumerate;
 mod forged;
 mod planted;
+mod priced;
 mod small;
 
 use planted_solve::{Input, Objective, Problem, Settings, Solution, solve};
