@@ -88,8 +88,7 @@ pub(crate) fn attempt<'a>(
     }
     let proved = target.prove(multipliers, method);
     match &proved {
-        Ok(()) => {}
-        Err(Rejection::NotDefinite) => log::info!("an attempt by {method} is not definite"),
+        Ok(()) | Err(Rejection::NotDefinite) => {}
         Err(rejection) => target.run().refused(method, rejection),
     }
     proved.is_ok()

@@ -166,6 +166,7 @@ impl<'v> Target<'v> for Viewed<'v, '_> {
     }
 
     fn prove(&mut self, multipliers: Spectral, method: &'static str) -> Result<(), Rejection> {
+        log::info!("testing a bound by {method}");
         // A clustering's form is the checker's own, so its scores need not be worked out again.
         let checked = match self.form().scores() {
             Scores::Dense(_) => Some(self.form().prove(&multipliers)?),

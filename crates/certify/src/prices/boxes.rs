@@ -106,17 +106,19 @@ impl Surveyor<'_> {
 
     /// About the work of a whole survey, from a random few of the boxes of each depth (Knuth's
     /// estimate, with a population). It gives up past `limit`.
-    pub(super) fn forecast(&self, floor: f64, limit: u64, rng: &mut ChaCha8Rng) -> u64 {
+    pub(super) fn forecast(&self, mut floor: f64, limit: u64, rng: &mut ChaCha8Rng) -> u64 {
         let followed = (FOLLOWED_NUMBERS / (self.cloud.weights.len() * (self.cloud.axes + 2)))
             .clamp(12, FOLLOWED);
         let (mut level, mut each_stands_for, mut total) = (vec![self.root()], 1.0, 0.0);
         while !level.is_empty() && total <= limit as f64 && !(self.stop)() {
             let halve = |region| {
                 let mut descent = self.descent(floor);
-                (descent.halves(region), descent.found.work)
+                (descent.halves(region), (descent.found.work, descent.floor))
             };
-            let (halves, works): (Vec<_>, Vec<_>) = level.into_par_iter().map(halve).unzip();
-            total += each_stands_for * works.iter().sum::<u64>() as f64;
+            let (halves, ends): (Vec<_>, Vec<_>) = level.into_par_iter().map(halve).unzip();
+            for (work, raised) in ends {
+                (total, floor) = (total + each_stands_for * work as f64, floor.max(raised));
+            }
             level = halves.into_iter().flatten().flatten().collect();
             each_stands_for *= (level.len() as f64 / followed as f64).max(1.0);
             level.shuffle(rng);

@@ -142,7 +142,9 @@ impl<'a> Pricing<'a> {
         let (limit, mut lowered) = (self.allowance(best), aim);
         let estimate = self.search.estimate();
         while lowered > best.bound() {
-            if self.search.forecast(lowered, limit) <= limit {
+            let work = self.search.forecast(lowered, limit);
+            log::info!("the bound {lowered} would take about {:.1e} ns", work as f64);
+            if work <= limit {
                 return self.survey(lowered, 2 * limit, best) && lowered == aim;
             }
             lowered = estimate - (2.0 * (estimate - lowered)).max(1e-3 * best.value());
