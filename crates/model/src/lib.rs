@@ -14,8 +14,10 @@ mod objective;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod problem;
+#[cfg(feature = "formats")]
 mod read;
 mod reading;
+#[cfg(feature = "formats")]
 pub mod write;
 
 pub use bipartite::Bipartite;
@@ -28,5 +30,6 @@ pub use names::Names;
 pub use ndarray;
 pub use objective::{Status, Value};
 pub use problem::{Objective, PixelKernel, Problem, ProblemError, Superpixels};
+#[cfg(feature = "formats")]
 pub use read::{Dataset, Labels, ReadError, ReadErrorKind, content, read, read_labels, read_path};
 pub use reading::{Directed, Format, Kind, Reading};

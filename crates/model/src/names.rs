@@ -33,6 +33,7 @@ impl Names {
     }
 
     /// `texts` if they tell the items apart.
+    #[cfg(feature = "formats")]
     pub(crate) fn distinct(texts: Vec<String>) -> Option<Self> {
         let mut seen = rustc_hash::FxHashSet::default();
         let distinct = texts
