@@ -31,5 +31,8 @@ pub use ndarray;
 pub use objective::{Status, Value};
 pub use problem::{Objective, PixelKernel, Problem, ProblemError, Superpixels};
 #[cfg(feature = "formats")]
-pub use read::{Dataset, Labels, ReadError, ReadErrorKind, content, read, read_labels, read_path};
-pub use reading::{Directed, Format, Kind, Reading};
+pub use read::{
+    Choice, Dataset, Labels, OmittedRow, ReadError, ReadErrorKind, Remedy, content, read,
+    read_labels, read_path, reread,
+};
+pub use reading::{Decimal, Directed, Format, Kind, Reading, Sides};

@@ -20,18 +20,39 @@ pub struct Reading {
     /// Whether the first row of a table names its columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<bool>,
-    /// Whether points with a missing value are left out rather than refused.
+    /// The WHATWG label of the text's encoding, if that is not UTF-8 and has no byte-order mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    /// The sheet of a workbook.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
+    /// The decimal mark of a table. If it is given, the other mark may separate thousands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Decimal>,
+    /// Whether the rows and columns called `Total` or the like sum up the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals: Option<bool>,
+    /// Whether rows with a missing value are left out rather than refused.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub drop_missing: bool,
     /// The rows that were left out, counted from 1. Readers fill this in and never consult it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped_rows: Vec<usize>,
+    /// Whether `NA` and the like are names in an edge list, rather than missing values.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_na: bool,
     /// Which arcs of a directed graph count as edges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directed: Option<Directed>,
+    /// Where the two sides of a bipartite graph's edge list come from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Sides>,
     /// The least weight that counts as an edge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_weight: Option<f64>,
+    /// The samples of a 16-bit picture that count as black and as white.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub levels: Option<[u16; 2]>,
 }
 
 /// The kinds of [`Data`](crate::Data).
@@ -67,6 +88,18 @@ pub enum Format {
     Metis,
     /// Graph Modelling Language.
     Gml,
+    /// GraphML.
+    Graphml,
+    /// Gephi's GEXF.
+    Gexf,
+    /// nauty's graph6 and sparse6.
+    Graph6,
+    /// Pajek's networks.
+    Pajek,
+    /// NetworkX's adjacency lists, of one line or several to a vertex.
+    AdjacencyList,
+    /// The Large Graph Layout format, as igraph writes it.
+    Lgl,
     /// TSPLIB node coordinates.
     Tsplib,
     /// One edge to a row, as SNAP and KONECT publish them.
@@ -83,4 +116,24 @@ pub enum Directed {
     Either,
     /// Only arcs in both directions do.
     Mutual,
+}
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decimal {
+    /// `1.5`
+    Point,
+    /// `1,5`
+    Comma,
+}
+
+/// How an edge list becomes a bipartite graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sides {
+    /// Each column is a side, so a name in both columns stands for two vertices.
+    Columns,
+    /// The list is one undirected graph, and every vertex may stand on either side.
+    Shared,
 }

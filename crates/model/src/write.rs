@@ -81,17 +81,29 @@ fn png(image: &Image, out: impl Write) -> io::Result<()> {
 /// Writes a CSV with the header `item,group`.
 ///
 /// A name that a spreadsheet would run as a formula gets a leading apostrophe, which
-/// [`read_labels`](crate::read_labels) takes off again.
+/// [`read_labels`](crate::read_labels) takes off again. One that starts like a comment is quoted.
 pub fn labels(
     items: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     out: impl Write,
 ) -> io::Result<()> {
-    let mut table = csv::Writer::from_writer(out);
-    table.write_record(["item", "group"])?;
+    let mut out = BufWriter::new(out);
+    writeln!(out, "item,group")?;
     for (item, group) in items {
-        table.write_record([&*as_text(item.as_ref()), &*as_text(group.as_ref())])?;
+        let [item, group] = [item.as_ref(), group.as_ref()].map(|cell| quoted(as_text(cell)));
+        writeln!(out, "{item},{group}")?;
     }
-    table.flush()
+    out.flush()
+}
+
+/// Also quotes the separators of other tables, which could else be taken for this one's.
+fn quoted(cell: Cow<str>) -> Cow<str> {
+    let needs_quotes = cell.contains([',', ';', '|', '\t', '"', '\n', '\r'])
+        || cell.starts_with(['#', '%', '/', '`']);
+    if needs_quotes {
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
+    } else {
+        cell
+    }
 }
 
 fn as_text(cell: &str) -> Cow<'_, str> {

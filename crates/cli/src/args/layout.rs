@@ -2,7 +2,8 @@
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use planted_model::{Directed, Format, Kind, Reading};
+use planted_model::{Decimal, Directed, Format, Kind, Reading, Sides};
+use serde::de::DeserializeOwned;
 
 use crate::args::values;
 
@@ -18,6 +19,24 @@ pub(crate) struct Layout {
     /// The format of a file that does not announce its own
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
+    /// The encoding of a text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// The sheet of a workbook that has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The decimal mark; the other one may then separate thousands [default: as the file suggests]
+    #[arg(long, ignore_case = true, value_parser = named::<Decimal>(["point", "comma"]))]
+    decimal: Option<Decimal>,
+    /// Whether rows and columns called Total or the like are passed over [default: if they add up]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    totals: Option<bool>,
+    /// Leave out the points or edges that have a missing value
+    #[arg(long)]
+    drop_missing: bool,
+    /// In an edge list, take NA and the like for names
+    #[arg(long)]
+    keep_na: bool,
 }
 
 #[derive(Args)]
@@ -25,19 +44,29 @@ pub(crate) struct GraphLayout {
     #[command(flatten)]
     layout: Layout,
     /// In a directed graph, whether an arc either way makes an edge, or only arcs both ways
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["either", "mutual"]).map(directed))]
+    #[arg(long, ignore_case = true, value_parser = named::<Directed>(["either", "mutual"]))]
     directed: Option<Directed>,
     /// Keep only the edges that weigh at least W
     #[arg(long, value_name = "W", allow_negative_numbers = true, value_parser = values::finite)]
     min_weight: Option<f64>,
 }
 
-fn directed(name: String) -> Directed {
-    if name.eq_ignore_ascii_case("either") {
-        Directed::Either
-    } else {
-        Directed::Mutual
-    }
+#[derive(Args)]
+pub(crate) struct BipartiteLayout {
+    #[command(flatten)]
+    layout: GraphLayout,
+    /// Whether each column of an edge list is a side, or every vertex may stand on either side
+    #[arg(long, ignore_case = true, value_parser = named::<Sides>(["columns", "shared"]))]
+    sides: Option<Sides>,
+}
+
+/// Parses one of two `names`, which are those that a certificate has for the values.
+fn named<T>(names: [&'static str; 2]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names)
+        .try_map(|name| serde_json::from_value(name.to_lowercase().into()))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -52,6 +81,14 @@ enum FormatName {
     #[value(alias = "mtx")]
     MatrixMarket,
     Gml,
+    Graphml,
+    Gexf,
+    #[value(alias = "sparse6")]
+    Graph6,
+    Pajek,
+    #[value(alias = "adjlist")]
+    AdjacencyList,
+    Lgl,
     Tsplib,
 }
 
@@ -65,6 +102,12 @@ impl Layout {
             FormatName::DimacsBinary => Format::DimacsBinary,
             FormatName::MatrixMarket => Format::MatrixMarket,
             FormatName::Gml => Format::Gml,
+            FormatName::Graphml => Format::Graphml,
+            FormatName::Gexf => Format::Gexf,
+            FormatName::Graph6 => Format::Graph6,
+            FormatName::Pajek => Format::Pajek,
+            FormatName::AdjacencyList => Format::AdjacencyList,
+            FormatName::Lgl => Format::Lgl,
             FormatName::Tsplib => Format::Tsplib,
         });
         Reading {
@@ -72,6 +115,12 @@ impl Layout {
             format,
             columns: self.columns.clone(),
             header: self.header,
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone(),
+            decimal: self.decimal,
+            totals: self.totals,
+            drop_missing: self.drop_missing,
+            keep_na: self.keep_na,
             ..Reading::default()
         }
     }
@@ -83,6 +132,15 @@ impl GraphLayout {
             directed: self.directed,
             min_weight: self.min_weight,
             ..self.layout.reading(kind)
+        }
+    }
+}
+
+impl BipartiteLayout {
+    pub(crate) fn reading(&self) -> Reading {
+        Reading {
+            sides: self.sides,
+            ..self.layout.reading(Kind::Bipartite)
         }
     }
 }

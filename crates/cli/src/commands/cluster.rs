@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use planted_model::{Groups, Kind, Objective, Problem, Reading, read_labels};
+use planted_model::{Groups, Kind, Objective, Problem, read_labels};
 
 use crate::args::layout::Layout;
 use crate::args::options::{ObjectiveName, Options};
 use crate::args::values::{self, GroupCounts};
-use crate::io::files;
+use crate::io::{files, input};
 use crate::job::{Job, Task};
 use crate::render::answer::left_out;
 
@@ -26,10 +26,10 @@ pub(crate) struct Cluster {
     #[arg(short, required_unless_present = "labels", value_parser = values::group_counts)]
     k: Option<GroupCounts>,
     /// The file is a similarity matrix, a triangle of one, or a weighted edge list
-    #[arg(long, conflicts_with_all = ["distances", "drop_missing", "standardize", "sigma"])]
+    #[arg(long, conflicts_with_all = ["distances", "standardize", "sigma"])]
     similarity: bool,
     /// The file is a matrix of distances (not squared), or a triangle of one
-    #[arg(long, conflicts_with_all = ["drop_missing", "standardize"])]
+    #[arg(long, conflicts_with = "standardize")]
     distances: bool,
     /// What makes a clustering good [default: kmeans; mean-weight with --similarity or --clean-up]
     #[arg(long, ignore_case = true)]
@@ -40,9 +40,6 @@ pub(crate) struct Cluster {
     /// Divide each column by its standard deviation
     #[arg(long, alias = "standardise")]
     standardize: bool,
-    /// Leave out the rows that have a missing value
-    #[arg(long)]
-    drop_missing: bool,
     /// Return tight groups, without the items that fit none (mean weight only)
     #[arg(long, conflicts_with = "labels")]
     clean_up: bool,
@@ -72,10 +69,7 @@ impl Cluster {
             self.sigma.is_none() || objective != Objective::KMeans,
             "k-means uses no --sigma; add --objective mean-weight or --objective normalized-cut"
         );
-        let reading = Reading {
-            drop_missing: self.drop_missing,
-            ..self.layout.reading(kind)
-        };
+        let reading = self.layout.reading(kind);
         let inputs: Vec<_> = [Some(&*self.table), self.labels.as_deref()]
             .into_iter()
             .flatten()
@@ -102,7 +96,8 @@ impl Cluster {
 
     fn given_groups(&self, path: &Path, job: &Job, objective: Objective) -> Result<Groups> {
         let (file, names) = (files::input_name(path), &job.dataset.names);
-        let labels = read_labels(files::open(path)?, &file, &job.dataset)?;
+        let labels =
+            read_labels(files::open(path)?, &file, &job.dataset).map_err(input::with_options)?;
         labels.notes.iter().for_each(|note| job.note(note));
         let (outliers, k) = (left_out(&labels.groups, names.count()), labels.groups.len());
         ensure!(k > 0, "{file}: no item has a label");

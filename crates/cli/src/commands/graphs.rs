@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use planted_model::{Kind, Problem};
 
-use crate::args::layout::GraphLayout;
+use crate::args::layout::{BipartiteLayout, GraphLayout};
 use crate::args::options::Options;
 use crate::args::values::{self, GroupCounts};
 use crate::job::{Job, Task};
@@ -17,7 +17,7 @@ use crate::job::{Job, Task};
   planted clique friends.csv --columns user,friend --json
   planted clique graph.clq --complement --time-limit 10")]
 pub(crate) struct Clique {
-    /// DIMACS, Matrix Market, METIS, GML, an edge list or an adjacency matrix; - is standard input
+    /// An edge list, an adjacency matrix, DIMACS, GraphML or another graph file; - is standard input
     graph: PathBuf,
     /// Find the largest independent set instead
     #[arg(long)]
@@ -56,19 +56,14 @@ pub(crate) struct Biclique {
     #[arg(long, value_name = "B", default_value_t = 1)]
     min_right: usize,
     #[command(flatten)]
-    layout: GraphLayout,
+    layout: BipartiteLayout,
     #[command(flatten)]
     options: Options,
 }
 
 impl Biclique {
     pub(crate) fn run(self) -> Result<()> {
-        let job = Job::start(
-            &[&self.graph],
-            &self.layout.reading(Kind::Bipartite),
-            None,
-            &self.options,
-        )?;
+        let job = Job::start(&[&self.graph], &self.layout.reading(), None, &self.options)?;
         job.finish(&Task::Solve, 1, |_| Problem::Biclique {
             min_left: self.min_left,
             min_right: self.min_right,

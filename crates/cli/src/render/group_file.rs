@@ -45,11 +45,11 @@ pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
             )
         }
         _ => {
-            let rows = membership(&groups, names.count()).into_iter().enumerate();
+            let groups = membership(&groups, names.count());
+            let label = |item: Option<usize>| groups[item?].map(numbered);
+            let rows = answer.dataset.rows();
             write::labels(
-                rows.map(|(item, group)| {
-                    (names.get(item), group.map(numbered).unwrap_or_default())
-                }),
+                rows.map(|(name, item)| (name, label(item).unwrap_or_default())),
                 out,
             )
         }

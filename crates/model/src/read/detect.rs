@@ -1,220 +1,183 @@
 //! Which format a file is in.
 
-use super::cells::{Cell, is_one_of, whole, wholes, words};
-use super::error::{Result, malformed};
-use super::lines::Lines;
-use super::rows::{Row, Rows, is_comment};
-use super::{dimacs, edge_layout};
+use super::error::{Choice, Result, malformed};
+use super::graph::{dimacs, graph6, metis, neighbours};
+use super::text::cells::{is_comment, is_one_of, whole, words};
+use super::text::lines::Lines;
 use crate::{Format, Kind, Reading};
 
 /// Lines in which a header must turn up.
 const HEAD_LINES: usize = 1000;
 
-/// The format that a file announces, or else the one asked for. `None` leaves a table of some kind.
-pub(super) fn from_text(lines: &Lines, name: &str, reading: &Reading) -> Result<Option<Format>> {
-    let announced = announced(lines);
-    if announced != Some(Format::DimacsBinary) {
-        refuse_other_files(lines)?;
-    }
-    let wants_graph = matches!(reading.kind, Kind::Graph | Kind::Bipartite);
-    let likely = || {
-        let name = name.to_lowercase();
-        let name = name.trim_end_matches(".gz");
-        let has_name = name.ends_with(".graph") || name.ends_with(".metis");
-        if is_faulty_dimacs(lines) {
-            return Some(Format::Dimacs);
-        }
-        is_metis(lines, has_name).then_some(Format::Metis)
+/// The first bytes of the binary files that people bring by mistake, and what each is.
+const OTHER_BINARIES: [(&[u8], &str); 18] = [
+    (b"\x89PNG", "a PNG image"),
+    (b"\xff\xd8\xff", "a JPEG image"),
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an Excel 97 (.xls) or encrypted workbook",
+    ),
+    (b"PAR1\x15", "a Parquet file"),
+    (b"ARROW1\0", "a Feather or Arrow file"),
+    (b"\x89HDF", "an HDF5 file"),
+    (b"MATLAB 5.0", "a MATLAB file"),
+    (b"MATLAB 7.3", "a MATLAB file"),
+    (b"SQLite format 3", "an SQLite database"),
+    (b"X\n\0\0\0", "an R data file"),
+    (b"RDX3\n", "an R data file"),
+    (b"$FL2", "an SPSS file"),
+    (b"<stata_dta>", "a Stata file"),
+    (b"%PDF-", "a PDF document"),
+    (b"\x80\x04\x95", "a Python pickle"),
+    (b"\x80\x05\x95", "a Python pickle"),
+    (b"\xfd7zXZ", "packed with xz"),
+    (b"\x28\xb5\x2f\xfd", "packed with Zstandard"),
+];
+
+/// What a file's bytes are, before any of them is read as text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Container {
+    Text,
+    Workbook,
+    Array,
+}
+
+pub(super) fn container(start: &[u8]) -> Result<Container> {
+    let other = OTHER_BINARIES
+        .iter()
+        .find(|(magic, _)| start.starts_with(magic));
+    let what = match (start, other) {
+        ([b'P', b'K', 3, 4, ..], _) => return Ok(Container::Workbook),
+        ([0x93, b'N', b'U', b'M', b'P', b'Y', ..], _) => return Ok(Container::Array),
+        ([b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..], _) => "packed with bzip2",
+        (_, Some((_, what))) => what,
+        _ => return Ok(Container::Text),
     };
-    Ok(announced
-        .or(reading.format)
-        .or_else(|| wants_graph.then(likely).flatten()))
+    Err(malformed(format!(
+        "the file is {what}, which is not read as a table or a graph; save the data as CSV"
+    )))
+}
+
+/// The format that a text announces, or else the one asked for. `None` leaves a table of some kind.
+pub(super) fn format(lines: &Lines, name: &str, reading: &Reading) -> Result<Option<Format>> {
+    if let Some(format) = announced(lines) {
+        return Ok(Some(format));
+    }
+    refuse_other_texts(lines)?;
+    let name = name.to_lowercase();
+    let extension = name.trim_end_matches(".gz").rsplit_once('.');
+    let extension = extension.map_or("", |(_, extension)| extension);
+    let expects_graph = matches!(reading.kind, Kind::Graph | Kind::Bipartite);
+    Ok(reading.format.or_else(|| match extension {
+        "g6" | "s6" => Some(Format::Graph6),
+        "adjlist" => Some(Format::AdjacencyList),
+        "lgl" => Some(Format::Lgl),
+        _ if is_faulty_dimacs(lines) && reading.kind != Kind::Points => Some(Format::Dimacs),
+        _ if neighbours::is_networkx(lines) => Some(Format::AdjacencyList),
+        _ if neighbours::is_lgl(lines) => Some(Format::Lgl),
+        _ if graph6::is_likely(lines) => Some(Format::Graph6),
+        _ => metis::is_likely(lines, matches!(extension, "graph" | "metis"), expects_graph)
+            .then_some(Format::Metis),
+    }))
 }
 
 fn announced(lines: &Lines) -> Option<Format> {
+    const TSPLIB_SECTIONS: [&str; 4] = [
+        "NODE_COORD_SECTION",
+        "NODE_COORD_SECTION:",
+        "EDGE_WEIGHT_SECTION",
+        "FIXED_EDGES_SECTION",
+    ];
     let mut head = lines.preview().take(HEAD_LINES).peekable();
+    let is_xml = lines.first_content().starts_with(b"<");
     let preamble_length = head.next_if(|line| whole(line).is_some());
-    let before_numbers = head.take_while(|line| !line[0].is_ascii_digit());
     let mut previous: &[u8] = b"";
-    for line in before_numbers {
+    for line in head.take_while(|line| !line[0].is_ascii_digit()) {
         let first = words(line).next()?;
-        let opens_graph = |word: &[u8]| word.eq_ignore_ascii_case(b"graph");
-        let before_bracket = memchr::memchr(b'[', line).map(|bracket| line[..bracket].trim_ascii());
-        if dimacs::problem_line(line).is_some() {
-            return Some(if preamble_length.is_some() {
-                Format::DimacsBinary
-            } else {
-                Format::Dimacs
-            });
-        } else if is_one_of(first, &["%%MatrixMarket", "%MatrixMarket"]) {
-            return Some(Format::MatrixMarket);
-        } else if is_one_of(
-            first,
-            &[
-                "NODE_COORD_SECTION",
-                "NODE_COORD_SECTION:",
-                "EDGE_WEIGHT_SECTION",
-            ],
-        ) {
-            return Some(Format::Tsplib);
-        } else if before_bracket
-            .is_some_and(|key| opens_graph(if key.is_empty() { previous } else { key }))
-        {
-            return Some(Format::Gml);
-        }
+        let has_tag = |tag: &[u8]| is_xml && memchr::memmem::find(line, tag).is_some();
+        let key = memchr::memchr(b'[', line).map(|bracket| line[..bracket].trim_ascii());
+        let key = key.map(|key| if key.is_empty() { previous } else { key });
         previous = line;
+        return Some(match dimacs::problem_line(line) {
+            Some(_) if preamble_length.is_some() => Format::DimacsBinary,
+            Some(_) if !line.starts_with(b"p max") => Format::Dimacs,
+            _ if is_one_of(first, &["%%MatrixMarket", "%MatrixMarket"]) => Format::MatrixMarket,
+            _ if is_one_of(first, &TSPLIB_SECTIONS) => Format::Tsplib,
+            _ if is_one_of(first, &["*vertices"]) => Format::Pajek,
+            _ if first.starts_with(b">>graph6<<") || first.starts_with(b">>sparse6<<") => {
+                Format::Graph6
+            }
+            _ if has_tag(b"<graphml") => Format::Graphml,
+            _ if has_tag(b"<gexf") => Format::Gexf,
+            _ if key.is_some_and(|key| is_one_of(key, &["graph"]))
+                && !lines.preview().any(opens_dot) =>
+            {
+                Format::Gml
+            }
+            _ => continue,
+        });
     }
     None
 }
 
-/// Names the files that people bring by mistake, before they are taken for a table.
-fn refuse_other_files(lines: &Lines) -> Result<()> {
+fn opens_dot(line: &[u8]) -> bool {
+    let is_keyword = |word| is_one_of(word, &["graph", "digraph", "strict", "graph{", "digraph{"]);
+    words(line).next().is_some_and(is_keyword)
+        && line.iter().find(|byte| b"{[".contains(byte)) == Some(&b'{')
+        && !line.ends_with(b"{}")
+        && memchr::memmem::find(line, b"{'").is_none()
+}
+
+/// Names the texts that people bring by mistake, before they are taken for a table.
+fn refuse_other_texts(lines: &Lines) -> Result<()> {
     let Some(first) = lines.preview().next() else {
         return Err(malformed("the file is empty"));
     };
     let start = &lines.ahead()[..lines.ahead().len().min(4096)];
-    let cause = match first {
-        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => "this is an image, not text",
-        [b'P', b'K', 3, 4, ..] => {
-            "this is a zip archive or a workbook; unpack it, or save the sheet as CSV"
-        }
-        _ if 8 * start.iter().filter(|&&byte| byte < 9).count() > start.len() => {
-            "this is not a text file"
-        }
-        [b'<', b'?' | b'!', ..] => "XML and HTML are not read; export GML, an edge list or CSV",
-        [b'{'] | [b'{', b'"', ..] | [b'[', b'{' | b'[', ..] => {
-            "JSON is not read; export an edge list or CSV"
-        }
-        _ if is_one_of(
-            words(first).next().unwrap_or(first),
-            &["*vertices", "*network"],
-        ) =>
+    if 8 * start.iter().filter(|&&byte| byte < 9).count() > start.len() {
+        return Err(malformed("this is not a text file").or(
+            Choice::Encoding,
+            "if it is UTF-16 without a byte-order mark",
+        ));
+    }
+    let head = || lines.preview().filter(|line| !is_comment(line)).take(20);
+    let has_word = |any: &[&str]| {
+        head()
+            .filter_map(|line| words(line).next())
+            .any(|word| is_one_of(word, any))
+    };
+    let what = match first {
+        _ if [&b"<?"[..], b"<!", b"<html", b"<table"]
+            .iter()
+            .any(|tag| first.starts_with(tag)) =>
         {
-            "Pajek files are not read; export GML or an edge list"
+            "XML or HTML other than GraphML and GEXF"
         }
-        [.., b'{'] if !is_comment(first) => "DOT files are not read; export GML or an edge list",
+        [b'{' | b'['] | [b'{', b'"', ..] | [b'[', b'{' | b'[', ..] => "JSON",
+        _ if first.starts_with(b">>digraph6<<") => "digraph6",
+        _ if head().any(opens_dot) => "DOT",
+        _ if has_word(&["LEDA.GRAPH"]) => "in LEDA's format",
+        _ if has_word(&["@relation"]) && has_word(&["@attribute"]) => "ARFF",
+        _ if head().any(|line| line.starts_with(b"nodedef>")) => "GDF",
+        _ if first.to_ascii_lowercase().starts_with(b"dl n=") => "in UCINET's DL format",
+        _ if head().any(|line| line.starts_with(b"p max ")) => "a DIMACS flow problem",
         _ => return Ok(()),
     };
-    Err(malformed(cause))
+    Err(malformed(format!(
+        "the file is {what}, which is not read; export CSV, an edge list or GraphML"
+    )))
 }
 
 /// Whether the file means to be DIMACS but lacks a sound `p` line. It must not pass for an edge list.
 fn is_faulty_dimacs(lines: &Lines) -> bool {
     let mut content = lines.preview().filter(|line| !line.starts_with(b"c"));
     let first: Vec<_> = content.next().into_iter().flat_map(words).take(4).collect();
+    let all_are_edges = content
+        .take(20)
+        .all(|line| matches!(line, [b'e' | b'n', b' ' | b'\t', ..]));
     match first[..] {
         [b"p", name, ..] => is_one_of(name, &["edge", "edges", "col"]),
-        [b"e", u, v] => whole(u).and(whole(v)).is_some(),
+        [b"e", u, v] => whole(u).and(whole(v)).is_some() && all_are_edges,
         _ => false,
     }
-}
-
-/// Whether a size line is followed by lists of vertices that no edge list would have.
-fn is_metis(lines: &Lines, has_name: bool) -> bool {
-    let mut head = lines
-        .preview()
-        .filter(|line| !is_comment(line))
-        .take(HEAD_LINES)
-        .map(wholes);
-    let Some(Some(sizes)) = head.next() else {
-        return false;
-    };
-    let (&[order, edges, ..], Some(lists)) = (&sizes[..], head.collect::<Option<Vec<_>>>()) else {
-        return false;
-    };
-    if sizes.len() > 4 || lists.len() > order {
-        return false;
-    }
-    let is_ragged = lists.iter().any(|list| list.len() != lists[0].len());
-    let ends: usize = lists.iter().map(Vec::len).sum();
-    let adds_up = ends == edges.saturating_mul(2)
-        && lists.iter().flatten().all(|&v| (1..=order).contains(&v));
-    let is_wide = lists.iter().any(|list| list.len() > 4);
-    has_name || (adds_up && (is_ragged || ends != 2 * lists.len())) || (is_ragged && is_wide)
-}
-
-/// Whether a table lists edges or is a matrix.
-pub(super) fn from_rows(rows: &Rows, reading: &Reading) -> Format {
-    let is_matrix = match reading.kind {
-        Kind::Points | Kind::Image => true,
-        _ if reading.columns.is_some() || edge_layout::announces_edges(rows) => false,
-        Kind::Graph | Kind::Bipartite => is_adjacency(rows, reading.kind),
-        Kind::Similarity | Kind::Distances => !is_weighted_list(rows),
-    };
-    if is_matrix {
-        Format::Matrix
-    } else {
-        Format::Edges
-    }
-}
-
-/// The sample's rows that hold numbers, without a header whose corner is empty.
-fn numeric_rows(rows: &Rows) -> Vec<Vec<f64>> {
-    let numbers = |row: &Row| {
-        row.cells()
-            .filter_map(|cell| rows.decimal.number(cell))
-            .collect::<Vec<_>>()
-    };
-    let header = rows
-        .sample
-        .iter()
-        .position(|row| row.get(0).is_empty())
-        .filter(|&index| index < 5);
-    let body = rows.sample.iter().skip(header.map_or(0, |index| index + 1));
-    let indexed = usize::from(header.is_some() && !rows.is_text_column(0));
-    let body = body.map(numbers).filter(|numbers| numbers.len() > indexed);
-    body.map(|numbers| numbers[indexed..].to_vec()).collect()
-}
-
-fn is_adjacency(rows: &Rows, kind: Kind) -> bool {
-    let body = numeric_rows(rows);
-    let Some(width) = body.iter().map(Vec::len).max() else {
-        return false;
-    };
-    // The first row and column may hold ids.
-    let is_bit = |entry: &f64| *entry == 0.0 || *entry == 1.0;
-    let is_binary = |top, left| {
-        body.iter()
-            .skip(top)
-            .all(|row| row.iter().skip(left).all(is_bit))
-    };
-    let has_names = rows.is_text_column(0) != rows.is_text_column(1);
-    let is_square = body.len() == width && body.iter().all(|row| row.len() == width);
-    let is_symmetric =
-        || (0..width).all(|i| body[i][i] == body[0][0] && (0..i).all(|j| body[i][j] == body[j][i]));
-    match width {
-        0 | 1 => false,
-        2 if has_names => is_binary(0, 0),
-        2 if rows.is_text_column(0) => false,
-        2 => {
-            is_binary(0, 0)
-                && (body.len() > 4 || (kind == Kind::Graph && is_square && is_symmetric()))
-        }
-        3 | 4 => {
-            is_binary(0, 0)
-                || (body.len() > 2 && is_binary(1, width - 3))
-                || (is_square && is_symmetric())
-        }
-        _ => {
-            is_binary(1, 1)
-                || has_names
-                || body.len().abs_diff(width) <= 1
-                || (!rows.sample_is_all && width > body.len())
-        }
-    }
-}
-
-fn is_weighted_list(rows: &Rows) -> bool {
-    if rows.is_text_column(0) && rows.is_text_column(1) {
-        return rows.usual(Row::width) <= 3;
-    }
-    let is_id =
-        |cell: &[u8]| matches!(rows.decimal.cell(cell), Cell::Number(id) if id.fract() == 0.0);
-    let body = rows
-        .sample
-        .iter()
-        .filter(|row| rows.decimal.number(row.get(row.width() - 1)).is_some());
-    let is_triple = |row: &Row| row.width() == 3 && is_id(row.get(0)) && is_id(row.get(1));
-    // Three rows of three numbers are a matrix.
-    ![0, 3].contains(&body.clone().count()) && body.clone().all(is_triple)
 }

@@ -3,13 +3,13 @@
 use std::panic::catch_unwind;
 
 use planted_model::{
-    Data, Dataset, Directed, Format, Image, Input, Kind, Reading, read, read_labels, write,
+    Data, Dataset, Decimal, Directed, Format, Image, Input, Kind, Reading, read, read_labels, write,
 };
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{accepted, graph_files, labels, matrix_files, point_files};
+use crate::{accepted, containers, graph_files, labels, matrix_files, point_files};
 
 const SPLICES: [&str; 24] = [
     "\n",
@@ -67,6 +67,11 @@ fn options(kind: Kind, random: &mut ChaCha8Rng) -> Reading {
         Format::MatrixMarket,
         Format::Metis,
         Format::Gml,
+        Format::Graphml,
+        Format::Graph6,
+        Format::Pajek,
+        Format::AdjacencyList,
+        Format::Lgl,
         Format::Tsplib,
         Format::Edges,
         Format::Matrix,
@@ -87,6 +92,8 @@ fn options(kind: Kind, random: &mut ChaCha8Rng) -> Reading {
                 .choose(random)
                 .unwrap()
         }
+        7 => reading.decimal = Some(Decimal::Comma),
+        8 => reading.totals = Some(random.random()),
         _ => {}
     }
     reading
@@ -143,12 +150,16 @@ fn graphs() {
         &[graph_files::BINARY_KITE, &crate::gzipped(b"1 2\n2 3\n")],
         Kind::Graph,
     );
+    fuzz_reader(graph_files::CODED_KITES, Kind::Graph);
     fuzz_reader(graph_files::BIPARTITE, Kind::Bipartite);
 }
 
 #[test]
 fn points() {
     fuzz_reader(point_files::TABLES, Kind::Points);
+    let sheet = containers::workbook(&[("Data", containers::SHEET)]);
+    let array = containers::array("|u1", false, "(3, 2)", &[1, 2, 1, 3, 2, 4]);
+    fuzz_reader(&[sheet, array], Kind::Points);
 }
 
 #[test]

@@ -15,6 +15,13 @@ pub(crate) const KITES: &[&str] = &[
     "Creator \"x [y]\"\ngraph\n[\nnode [ id 1 ] node [id 2] node [ id 3 graphics [ id 9 ] ]\nnode [ id 4 ] node [ id 5 ]\n\
      edge [ source 1 target 2 ] edge [ source 1 target 3 value 2 ] edge [ source 2 target 3 ]\n\
      edge [ source 3 target 4 ] edge [ source 4 target 5 ] ]\n",
+    "<graphml><key id=\"w\" for=\"edge\" attr.name=\"weight\"><default>2</default></key>\n\
+     <graph edgedefault=\"directed\"><node id=\"1\"/><node id=\"2\"/><node id=\"3\"/><node id=\"4\"/><node id=\"5\"/>\n\
+     <edge source=\"1\" target=\"2\"/><edge source=\"2\" target=\"1\"><data key=\"w\">INF</data></edge>\n\
+     <edge source=\"1\" target=\"3\" directed=\"false\"/><edge source=\"2\" target=\"3\" directed=\"false\"/>\n\
+     <edge source=\"3\" target=\"4\" directed=\"false\"/><edge source=\"4\" target=\"5\" directed=\"false\"/></graph></graphml>\n",
+    "*Network kite\n*Vertices 5\n*Edgeslist\n1 2 3\n3 2 4\n*Arcs\n4 5 2\n5 4 2\n",
+    "source,target\n1,2\n1,3\n#1,4\nsource,target\n2,3\n3,4\n4,5\nTotal,\nSource: a survey\n",
     "4 5\n1 2\n1 3\n2 3\n3 4\n2 1\n3 3\n",
     "# Undirected graph\n# FromNodeId\tToNodeId\n1\t2\n1\t3\n2 3\n3\t4\n4\t5\n",
     "% sym weighted\n% 5 5 5\n1 2 3 1000\n1 3 1 1001\n2 3 1 1002\n3 4 2 1003\n4 5 1 1004\n",
@@ -49,6 +56,47 @@ fn every_format_gives_the_same_graph() {
         assert_eq!(dataset.data, kite, "{}", String::from_utf8_lossy(&file));
         assert_eq!(names(&dataset), ["1", "2", "3", "4", "5"]);
     }
+}
+
+/// The kite as graph6 and sparse6, whose vertices count from 0.
+pub(crate) const CODED_KITES: &[&str] = &[
+    ">>graph6<<DxC\n",
+    "DxC",
+    ">>sparse6<<:Da@i~\n",
+    ":Da@i~\r\n",
+];
+
+#[test]
+fn graph6_and_sparse6_are_read_with_or_without_their_headers() {
+    for file in CODED_KITES {
+        let dataset = accepted(file, &Reading::default());
+        assert_eq!(
+            dataset.data,
+            accepted(KITES[0], &Reading::default()).data,
+            "{file}"
+        );
+        assert_eq!(names(&dataset), ["0", "1", "2", "3", "4"]);
+    }
+    refused(">>graph6<<Dx\n", &Reading::default(), "cut short");
+    refused("DxC\nDxC\n", &Reading::default(), "a second graph");
+}
+
+#[test]
+fn a_graph_file_gives_similarities_without_being_named() {
+    let expected = accepted(KITES[0], &reading(Kind::Similarity)).data;
+    for file in [
+        "5 5\n2 3\n1 3\n1 2 4\n3 5\n4\n",
+        "1 2\n1 3\n2 3\n3 4\n4 5\n",
+        "DxC",
+    ] {
+        assert_eq!(
+            accepted(file, &reading(Kind::Similarity)).data,
+            expected,
+            "{file}"
+        );
+    }
+    let weighted = accepted("p edge 2 1\ne 1 2 -0.5\n", &reading(Kind::Similarity));
+    assert_eq!(crate::numbers(&weighted), [[0.0, -0.5], [-0.5, 0.0]]);
 }
 
 #[test]
@@ -124,7 +172,7 @@ fn weights_that_are_not_positive_ask_for_a_threshold() {
     ];
     for file in files {
         assert!(
-            refused(file, &Reading::default(), "--min-weight")
+            refused(file, &Reading::default(), "`min_weight`")
                 .line
                 .is_some()
         );
@@ -139,7 +187,7 @@ fn weights_that_are_not_positive_ask_for_a_threshold() {
 #[test]
 fn options_settle_what_the_file_leaves_open() {
     let wide = "year,buyer,seller,sum\n2020,a,b,5\n2021,b,c,1\n";
-    refused(wide, &Reading::default(), "--columns");
+    refused(wide, &Reading::default(), "`columns`");
     for columns in ["2-3", "Buyer,seller"] {
         let reading = Reading {
             columns: Some(columns.into()),
@@ -151,7 +199,7 @@ fn options_settle_what_the_file_leaves_open() {
         "who,whom\na,b\nb,c\nc,d\nd,a\n",
         "4 4\n1 2\n2 3\n3 4\n4 1\n",
     ] {
-        refused(file, &Reading::default(), "--header yes");
+        refused(file, &Reading::default(), "`header` to true");
         let reading = Reading {
             header: Some(true),
             ..Reading::default()
@@ -184,8 +232,14 @@ fn faults_are_named_with_their_line() {
         ("p edge 3 1\ne 1\n", "line 2: an edge needs two ends"),
         ("p edge 3\ne 1 2\ne 2 3\n", "line 1: a line `p edge"),
         ("1: 2 3\n2: 1 3\n", "one edge to a line"),
-        ("time,a,b\n100,1,2\n101,2,3\n", "--columns"),
+        ("time,a,b\n100,1,2\n101,2,3\n", "`columns`"),
         ("p edge 3 3\ne 1 2\n", "cut short"),
+        ("New York b {}\nb c {}\n", "line 1: the names hold blanks"),
+        ("0,1\n5,7\n7,9\n5,9\n9,11\n", "may be column names"),
+        (
+            "a b\nb c\n#x c\nc a\n",
+            "line 3: `#x` may be a name or start a comment",
+        ),
         ("p edge 3 1\np edge 4 1\n", "line 2"),
         ("c no sizes\ne 1 2\ne 2 3\n", "line 2: a line `p edge"),
         (
@@ -207,7 +261,7 @@ fn faults_are_named_with_their_line() {
         ),
         ("graph [ node [ id 1 ]", "cut short"),
         ("0 1 1\n1 0 1\n1 1 0\n0 0 1\n", "4 rows and 3 columns"),
-        ("<?xml version=\"1.0\"?>\n<graphml>", "XML"),
+        ("<?xml version=\"1.0\"?>\n<graphml>", "cut short"),
         ("digraph {\na -> b\n}", "DOT"),
     ];
     for (file, cause) in cases {

@@ -1,5 +1,6 @@
 //! The types and file formats, through the public interface.
 
+mod containers;
 mod fuzz;
 mod graph_files;
 mod labels;
@@ -8,10 +9,11 @@ mod matrix_files;
 mod point_files;
 mod round_trips;
 mod structures;
+mod writers;
 
 use std::io::Write;
 
-use planted_model::{Data, Dataset, Kind, ReadError, Reading, read};
+use planted_model::{Data, Dataset, Kind, ReadError, Reading, read, reread};
 
 fn reading(kind: Kind) -> Reading {
     Reading {
@@ -28,6 +30,12 @@ fn accepted(file: impl AsRef<[u8]>, reading: &Reading) -> Dataset {
     let again = read(file, "input", &first.reading)
         .unwrap_or_else(|error| panic!("again: {error} in {shown:?} with {:?}", first.reading));
     assert_eq!(again.data, first.data, "again: {shown:?}");
+    let verified = reread(file, "input", &first.reading).map(|dataset| dataset.data);
+    assert_eq!(
+        verified.ok().as_ref(),
+        Some(&first.data),
+        "reread: {shown:?}"
+    );
     first
 }
 
