@@ -96,7 +96,7 @@ impl Verify {
             )
         };
         match (&statement.reading, &statement.problem) {
-            (Some(reading), _) => input::read(&self.input, reading),
+            (Some(reading), _) => input::reread(&self.input, reading),
             // A certificate from the library may not know of any file.
             (None, Problem::Clique { .. } | Problem::DisjointCliques { .. }) => {
                 as_kind(Kind::Graph)
