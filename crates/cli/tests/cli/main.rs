@@ -4,6 +4,7 @@ mod answers;
 mod certificates;
 #[cfg(unix)]
 mod faults;
+mod files;
 mod generate;
 #[cfg(unix)]
 mod manual;
