@@ -167,7 +167,11 @@ fn one_way(names: &Names, from: usize, to: usize) -> ReadError {
 /// Refuses a graph whose adjacency lists could not be built, since a failed allocation aborts.
 pub(crate) fn check_room(vertices: usize, edges: usize) -> Result<()> {
     let what = format_args!("a graph of {vertices} vertices");
-    std::hint::black_box(reserved::<u8>(24 * vertices + 12 * edges, what)?);
+    let bytes = 24 * vertices + 12 * edges;
+    // A small graph is spared the probe, which would change how glibc allocates the lists.
+    if bytes > 32 << 20 {
+        std::hint::black_box(reserved::<u8>(bytes, what)?);
+    }
     Ok(())
 }
 

@@ -70,6 +70,10 @@ impl Row {
         self.quoted.count_ones() as usize == self.len().min(64)
     }
 
+    pub(crate) fn has_comma(&self) -> bool {
+        memchr::memchr(b',', &self.text).is_some()
+    }
+
     /// Whether the row ends in the dictionary that NetworkX writes after an edge.
     pub(crate) fn has_dictionary(&self) -> bool {
         self.len() > 2 && self.get(self.len() - 1).starts_with(b"{")

@@ -11,6 +11,8 @@ use crate::read::text::cells::whole;
 use crate::read::text::numbers::{Cell, Notation, PLAIN, has_unit, resembles_number};
 
 const SAMPLE_BYTES: usize = 4 << 20;
+/// A column that starts with this many numbers, and no word, is not examined further.
+const ENOUGH_NUMBERS: usize = 20;
 
 /// What a table is read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +93,7 @@ impl Sample {
                 .flat_map(Row::cells)
         };
         let is_boolean = 3 * cells().filter_map(boolean).count() > cells().count();
-        let notation = if source.is_typed {
+        let notation = if source.is_typed || !rows.iter().any(Row::has_comma) {
             PLAIN
         } else {
             Notation::of(cells())
@@ -129,6 +131,9 @@ impl Sample {
         // For each column, the cells that hold numbers, amounts and words.
         let mut counts = vec![[0; 3]; self.len.max(widest)];
         for (cell, column) in body.iter().flat_map(|row| row.cells().zip(0..)) {
+            if counts.get(column) == Some(&[ENOUGH_NUMBERS, 0, 0]) {
+                continue;
+            }
             let class = match self.notation.cell(cell) {
                 Cell::Missing => continue,
                 Cell::Text if !resembles_number(cell) => 2 - usize::from(has_unit(cell)),
