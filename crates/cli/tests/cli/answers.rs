@@ -206,7 +206,7 @@ fn wrong_usage_is_named() {
     for (arguments, cause) in [
         ("clique absent.clq", "cannot read absent.clq"),
         ("clique .", "is a folder"),
-        ("cluster court.csv -k 2", "--similarity or --distances"),
+        ("cluster court.csv -k 2", "pass --similarity if"),
         ("cluster points.csv", "-k"),
         ("cluster points.csv -k 0", "at least 1"),
         ("cluster points.csv -k 2..9", "k is 9"),
