@@ -16,8 +16,10 @@ mod objective;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod problem;
+#[cfg(feature = "formats")]
 mod read;
 mod reading;
+#[cfg(feature = "formats")]
 pub mod write;
 
 pub use answer::{AnswerError, labels, left_out};
@@ -32,5 +34,9 @@ pub use names::Names;
 pub use ndarray;
 pub use objective::{Status, Value};
 pub use problem::{Objective, PixelKernel, Problem, ProblemError, Superpixels};
-pub use read::{Dataset, Labels, ReadError, ReadErrorKind, content, read, read_labels, read_path};
-pub use reading::{Directed, Format, Kind, Reading};
+#[cfg(feature = "formats")]
+pub use read::{
+    Choice, Dataset, Labels, OmittedRow, ReadError, ReadErrorKind, Remedy, content, read,
+    read_labels, read_path, reread,
+};
+pub use reading::{Decimal, Directed, Format, Kind, Reading, Sides};

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use planted_model::bits::accelerated;
-use rand::seq::SliceRandom;
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ const STACKS: usize = 8;
 /// A slice of work grows from the first figure to the second.
 const SLICES: [u64; 2] = [20_000, 4_000_000];
 /// A forecast follows this many boxes of each depth, if they hold at most so many numbers.
-const FOLLOWED: usize = 64;
+const FOLLOWED: usize = 128;
 const FOLLOWED_NUMBERS: usize = 30_000_000;
 /// Narrower boxes are not halved. The typical distance from a centre is 1.
 const NARROWEST: f64 = 1e-9;
@@ -59,6 +59,8 @@ struct Descent<'a> {
     surveyor: &'a Surveyor<'a>,
     floor: f64,
     found: Survey,
+    /// How far the bound of the last box was above the floor.
+    excess: f64,
     /// For each undecided point, its least and greatest gain in the box at hand.
     ranges: Vec<[Lanes; 2]>,
     moments: Vec<Lanes>,
@@ -107,22 +109,37 @@ impl Surveyor<'_> {
     /// About the work of a whole survey, from a random few of the boxes of each depth (Knuth's
     /// estimate, with a population). It gives up past `limit`.
     pub(super) fn forecast(&self, mut floor: f64, limit: u64, rng: &mut ChaCha8Rng) -> u64 {
-        let followed = (FOLLOWED_NUMBERS / (self.cloud.weights.len() * (self.cloud.axes + 2)))
-            .clamp(12, FOLLOWED);
-        let (mut level, mut each_stands_for, mut total) = (vec![self.root()], 1.0, 0.0);
+        let numbers = self.cloud.weights.len() * (self.cloud.axes + 2);
+        let followed = (FOLLOWED_NUMBERS / numbers).clamp(12, FOLLOWED) as f64;
+        // Each box comes with the number of boxes that it stands for.
+        let (mut level, mut total) = (vec![(self.root(), 1.0)], 0.0);
         while !level.is_empty() && total <= limit as f64 && !(self.stop)() {
-            let halve = |region| {
+            let halve = |(region, count)| {
                 let mut descent = self.descent(floor);
-                (descent.halves(region), (descent.found.work, descent.floor))
+                (descent.halves(region), count, descent)
             };
-            let (halves, ends): (Vec<_>, Vec<_>) = level.into_par_iter().map(halve).unzip();
-            for (work, raised) in ends {
-                (total, floor) = (total + each_stands_for * work as f64, floor.max(raised));
+            let halved: Vec<_> = level.into_par_iter().map(halve).collect();
+            let mut next = Vec::new();
+            for (halves, count, descent) in halved {
+                (total, floor) = (
+                    total + count * descent.found.work as f64,
+                    floor.max(descent.floor),
+                );
+                // The boxes whose bound is far above the floor have the large subtrees.
+                let promise = count * descent.excess.powi(2);
+                next.extend(
+                    halves
+                        .into_iter()
+                        .flatten()
+                        .map(|half| (half, count, promise)),
+                );
             }
-            level = halves.into_iter().flatten().flatten().collect();
-            each_stands_for *= (level.len() as f64 / followed as f64).max(1.0);
-            level.shuffle(rng);
-            level.truncate(followed);
+            let unit = next.iter().map(|half| half.2).sum::<f64>() / followed;
+            let follow = |(half, count, promise): (Region, f64, f64)| {
+                let chance = (promise / unit).min(1.0);
+                (rng.random::<f64>() < chance).then(|| (half, count / chance))
+            };
+            level = next.into_iter().filter_map(follow).collect();
         }
         total as u64
     }
@@ -157,6 +174,7 @@ impl Surveyor<'_> {
             surveyor: self,
             floor,
             found: Survey::default(),
+            excess: 0.0,
             ranges: Vec::new(),
             moments: vec![[0.0; LANES]; self.cloud.axes],
         }
@@ -256,7 +274,8 @@ impl Descent<'_> {
             self.floor = peak.gain.max(self.floor) + self.surveyor.tolerance;
             self.found.peaks.push(peak);
         }
-        (folded + total(constant) + rise > self.floor).then_some(total(count) as usize)
+        self.excess = folded + total(constant) + rise - self.floor;
+        (self.excess > 0.0).then_some(total(count) as usize)
     }
 
     /// Drops the points that reach none of the box, and sums those that reach all of it.

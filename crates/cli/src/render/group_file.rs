@@ -50,13 +50,11 @@ pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
             )
         }
         _ => {
-            let rows = planted_model::labels(&groups, names.count())
-                .into_iter()
-                .enumerate();
+            let groups = planted_model::labels(&groups, names.count());
+            let label = |item: Option<usize>| groups[item?].map(numbered);
+            let rows = answer.dataset.rows();
             write::labels(
-                rows.map(|(item, group)| {
-                    (names.get(item), group.map(numbered).unwrap_or_default())
-                }),
+                rows.map(|(name, item)| (name, label(item).unwrap_or_default())),
                 out,
             )
         }

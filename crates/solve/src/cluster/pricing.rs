@@ -143,7 +143,10 @@ impl<'a> Pricing<'a> {
         let estimate = self.search.estimate();
         while lowered > best.bound() {
             let work = self.search.forecast(lowered, limit);
-            log::info!("the bound {lowered} would take about {:.1e} ns", work as f64);
+            log::info!(
+                "the bound {lowered} would take about {:.1e} ns",
+                work as f64
+            );
             if work <= limit {
                 return self.survey(lowered, 2 * limit, best) && lowered == aim;
             }
