@@ -8,8 +8,8 @@ export CARGO_TARGET_DIR = target
 # Clusters the Supreme Court, then checks the proof without the solver.
 demo: openblas
 	cargo build $(EVERYTHING) --bins --test cli
-	$(PLANTED) cluster examples/supreme-court.csv --similarity -k 2 --certificate target/court.json
-	$(PLANTED) verify examples/supreme-court.csv target/court.json
+	$(PLANTED) cluster examples/supreme-court.csv --similarity -k 2 --certificate target/court.cert
+	$(PLANTED) verify examples/supreme-court.csv target/court.cert
 
 test: openblas
 	cargo test $(EVERYTHING)

@@ -106,7 +106,7 @@ impl<'a> Job<'a> {
             // Said now, before any time is spent on the start of the range.
             return Err(ProblemError::GroupCount { k: largest, items }.into());
         }
-        let mut answers = Vec::new();
+        let (mut answers, mut writes) = (Vec::new(), Vec::new());
         for k in counts.clone() {
             if let Some(path) = path(&outputs.export_sdpa, k) {
                 let program = planted_solve::export(self.dataset.data.view(), &problem(k))
@@ -126,19 +126,16 @@ impl<'a> Job<'a> {
                 time_left / (counts.end() - k + 1) as u32,
                 k,
             )?;
-            let written = outputs::write(
+            writes.push(outputs::write(
                 &answer,
                 [&outputs.certificate, &outputs.output, &outputs.plot]
                     .map(|output| path(output, k)),
-            );
+            ));
             answers.push(answer);
-            if let Err(error) = written {
-                // The answer took time to find, so it is shown even though a file failed.
-                self.print(&answers)?;
-                return Err(error);
-            }
         }
-        self.print(&answers)
+        // The answers took time to find, so they are shown even if a file failed.
+        writes.push(self.print(&answers));
+        outputs::last_failure(writes.into_iter())
     }
 
     fn solve(

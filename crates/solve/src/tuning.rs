@@ -74,7 +74,12 @@ pub(crate) mod clusters {
 }
 
 pub(crate) mod prices {
-    /// Prices are given up for parts if they cannot be proved to this gap, which parts usually reach.
+    /// Past this many columns, the axes that matter are hardly ever few enough to search.
+    pub(crate) const MOST_COLUMNS: usize = 128;
+    /// The shares of the sum of squares that dropping axes may lose, tried in turn. Parts of a large
+    /// table lose more than the last.
+    pub(crate) const LOSSES: [f64; 4] = [1e-9, 0.009, 0.03, 0.09];
+    /// Prices are given up if they cannot be proved within this gap of their estimate.
     pub(crate) const WIDEST_GAP: f64 = 0.03;
     /// Searches of all centres, which find what climbing misses, get this share of the rounds' work.
     pub(crate) const SURVEY_SHARE: f64 = 0.4;

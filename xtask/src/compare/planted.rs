@@ -89,7 +89,7 @@ fn clique_file(track: &Track, order: usize, size: usize) -> Result<(PathBuf, Gra
 fn solve_and_verify(track: &Track, input: &Path, solve: &mut Command) -> Result<(Race, Answer)> {
     let run = fastest(solve, None)?;
     let answer: Answer = run.json()?;
-    let certificate = track.scratch.path().join("certificate.json");
+    let certificate = track.scratch.path().join("proof.cert");
     let certified: Answer =
         crate::process::measure(solve.arg("--certificate").arg(&certificate), None)?.json()?;
     let check = fastest(track.planted("verify", input).arg(certificate), None)?;

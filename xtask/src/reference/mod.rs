@@ -99,7 +99,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                     kind,
                     &row,
                     &mut command,
-                    &scratch.path().join("certificate.json"),
+                    &scratch.path().join("proof.cert"),
                 ),
             };
             let (status, details) = checked.unwrap_or_else(|error| {

@@ -1,6 +1,6 @@
 //! The principal axes of the points, in units of the typical distance from a centre.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, s};
 use planted_linalg::SymmetricEigen;
 
 /// The turn is shrunk by this factor, so that the checker can see that it stretches nothing.
@@ -11,29 +11,33 @@ pub(super) struct Frame {
     pub(super) turn: Array2<f64>,
     /// The squared length that counts as 1.
     pub(super) unit: f64,
+    /// The sum of squares along the axes that are left out.
+    pub(super) lost: f64,
 }
 
 impl Frame {
-    /// The frame of centred `points`, in which an answer costs about 1 for each of them.
-    pub(super) fn new(points: ArrayView2<f64>, value: f64) -> Option<Self> {
+    /// The frame of centred `points`, in which an answer costs about 1 for each of them. It leaves
+    /// out the last axes, as long as they hold at most the share `losable` of the answer's `value`.
+    pub(super) fn new(points: ArrayView2<f64>, value: f64, losable: f64) -> Option<Self> {
         let unit = value / points.nrows() as f64;
         let scaled = &points / unit.sqrt();
         let mut scatter = Array2::zeros((points.ncols(), points.ncols()));
         planted_linalg::syrk(1.0, scaled.t(), 0.0, scatter.view_mut());
-        let turn = &SymmetricEigen::default()
-            .decompose(scatter.view())
-            .ok()?
-            .vectors
-            * SHRINK;
-        Some(Self { turn, unit })
+        let mut eigen = SymmetricEigen::default();
+        let spectrum = eigen.decompose(scatter.view()).ok()?;
+        let (mut kept, mut lost) = (spectrum.values.len(), 0.0);
+        while kept > 1 && lost + spectrum.values[kept - 1] * unit <= losable * value {
+            (kept, lost) = (kept - 1, lost + spectrum.values[kept - 1].max(0.0) * unit);
+        }
+        Some(Self { turn: &spectrum.vectors.slice(s![..kept, ..]) * SHRINK, unit, lost })
     }
 
     /// The points on these axes, row by row. Equal points stay equal, which BLAS would not promise.
     pub(super) fn turned(&self, points: ArrayView2<f64>) -> Vec<f64> {
         let scaled = &self.turn / self.unit.sqrt();
-        let mut turned = Vec::with_capacity(points.len());
+        let mut turned = Vec::with_capacity(points.nrows() * scaled.nrows());
         for point in points.rows() {
-            let along = |axis: ndarray::ArrayView1<f64>| {
+            let along = |axis: ArrayView1<f64>| {
                 axis.iter().zip(point).map(|(q, x)| q * x).sum::<f64>()
             };
             turned.extend(scaled.rows().into_iter().map(along));

@@ -42,26 +42,27 @@ pub struct Proposal {
 
 impl<'a> PriceSearch<'a> {
     /// Starts from an answer's `groups` of the centred `points`, and its sum of squares `value`.
+    /// The last principal axes are left out, as long as they hold at most the share `losable` of that.
     ///
     /// Returns `None` where prices cannot help: with one group or a value of 0, with too many
-    /// columns, or where groups lie so far apart that their insides are lost in rounding.
+    /// axes, or where groups lie so far apart that their insides are lost in rounding.
     pub fn new(
         points: ArrayView2<f64>,
         (groups, value): (&Groups, f64),
+        losable: f64,
         seed: u64,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Option<Self> {
-        let (n, axes) = points.dim();
+        let n = points.nrows();
         let furthest = points.fold(0.0, |most, x| (x * x).max(most));
         if groups.len() < 2
-            || axes > MAX_AXES
             || !value.is_normal()
             || furthest > FURTHEST * value / n as f64
         {
             return None;
         }
-        let frame = Frame::new(points, value)?;
-        let turned = frame.turned(points);
+        let frame = Frame::new(points, value, losable).filter(|frame| frame.turn.nrows() <= MAX_AXES)?;
+        let (turned, axes) = (frame.turned(points), frame.turn.nrows());
         let mean = |group: &Vec<usize>| {
             Vec::from_iter((0..axes).map(|axis| {
                 group.iter().map(|i| turned[i * axes + axis]).sum::<f64>() / group.len() as f64
@@ -89,6 +90,11 @@ impl<'a> PriceSearch<'a> {
         })
     }
 
+    /// The most that the bound loses by the axes that are left out.
+    pub fn lost(&self) -> f64 {
+        self.frame.lost
+    }
+
     /// The bound of the present prices, unless a centre gains more than any that was found.
     pub fn estimate(&self) -> f64 {
         self.market.estimate() * self.frame.unit
@@ -98,7 +104,7 @@ impl<'a> PriceSearch<'a> {
     pub fn round(&mut self, value: f64) -> u64 {
         self.best_estimate = self.best_estimate.max(self.market.estimate());
         let work = self.market.fit(
-            1.0 - self.best_estimate * self.frame.unit / value,
+            1.0 - self.best_estimate * self.frame.unit / (value - self.frame.lost),
             self.stop,
         );
         work + self.market.explore(&mut self.rng, self.stop)

@@ -18,7 +18,7 @@ use planted_model::left_out;
   planted cluster iris.csv -k 3 --output groups.csv --plot groups.svg
   planted cluster table.csv -k 2..8 --columns 2-10 --standardize
   planted cluster table.csv --labels labels.txt
-  planted cluster agreement.csv --similarity -k 2 --certificate proof.json")]
+  planted cluster agreement.csv --similarity -k 2 --certificate proof.cert")]
 pub(crate) struct Cluster {
     /// A table with a point in each row, or a matrix; - is standard input
     table: PathBuf,

@@ -13,7 +13,7 @@ use crate::job::{Job, Task};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  planted clique graph.clq --certificate proof.json
+  planted clique graph.clq --certificate proof.cert
   planted clique friends.csv --columns user,friend --json
   planted clique graph.clq --complement --time-limit 10")]
 pub(crate) struct Clique {

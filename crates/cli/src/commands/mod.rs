@@ -18,8 +18,8 @@ use crate::io::terminal;
 #[command(name = "planted", version, max_term_width = 100)]
 #[command(after_help = "Examples:
   planted generate clique --help
-  planted clique graph.clq --certificate proof.json
-  planted verify graph.clq proof.json
+  planted clique graph.clq --certificate proof.cert
+  planted verify graph.clq proof.cert
   planted cluster table.csv -k 3 --output groups.csv
 
 Exit status: 0 an answer, 1 a rejected certificate, 2 bad input or usage, 3 a numerical failure.")]

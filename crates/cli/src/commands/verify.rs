@@ -18,8 +18,8 @@ use crate::render::{groups, wording};
 
 #[derive(Args)]
 #[command(after_help = "Example:
-  planted clique graph.clq --certificate proof.json
-  planted verify graph.clq proof.json
+  planted clique graph.clq --certificate proof.cert
+  planted verify graph.clq proof.cert
 
 The exit status is 0 for a valid certificate and 1 for a rejected one.")]
 pub(crate) struct Verify {

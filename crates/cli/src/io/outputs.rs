@@ -104,7 +104,7 @@ pub(crate) fn write(
 }
 
 /// Returns the last failure, for `main` to tell, and tells those before it.
-fn last_failure(outcomes: impl Iterator<Item = Result<()>>) -> Result<()> {
+pub(crate) fn last_failure(outcomes: impl Iterator<Item = Result<()>>) -> Result<()> {
     let last = outcomes.filter_map(Result::err).reduce(|earlier, later| {
         terminal::tell("error", format_args!("{earlier:#}"));
         later

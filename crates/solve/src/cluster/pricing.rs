@@ -3,14 +3,15 @@
 use std::time::{Duration, Instant};
 
 use planted_certify::Step;
-use planted_certify::check::{ClusterNode, MAX_AXES, Prices};
+use planted_certify::check::{ClusterNode, Prices};
 use planted_certify::prices::PriceSearch;
 use planted_model::Clustering;
 
 use super::guess::Guesser;
 use crate::incumbent::Incumbent;
+use crate::tuning::MAX_RELAXED_ORDER;
 use crate::tuning::prices::{
-    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, SURVEY_SHARE, WIDEST_GAP,
+    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, LOSSES, MOST_COLUMNS, SURVEY_SHARE, WIDEST_GAP,
     relaxation_work,
 };
 
@@ -22,7 +23,6 @@ pub(super) struct Pricing<'a> {
     search: PriceSearch<'a>,
     root: ClusterNode<'a>,
     guesser: &'a Guesser<'a>,
-    points: usize,
     rounds: usize,
     /// The round of the last check.
     checked_in: usize,
@@ -34,49 +34,39 @@ pub(super) struct Pricing<'a> {
 }
 
 impl<'a> Pricing<'a> {
-    /// `None` if prices cannot be found, or could not be proved.
+    /// Prices on all the axes or, if those are too many to search, on fewer. `None` if even that
+    /// could not be proved.
     pub(super) fn new(
         clustering: &'a Clustering<'a>,
         guesser: &'a Guesser<'a>,
         best: &Incumbent,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Option<Self> {
-        let points = clustering.points()?;
-        let (run, n, columns) = (best.run, points.items(), points.dimension()?);
-        let fits = columns <= MAX_AXES
-            && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
+        let (run, points) = (best.run, clustering.points()?);
+        let (n, columns) = (points.items(), points.dimension()?);
+        let fits = columns <= MOST_COLUMNS && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
         let centred = fits.then(|| points.centred(&Vec::from_iter(0..n)))?;
-        let search = PriceSearch::new(
-            centred.view(),
-            (best.groups(), best.value()),
-            run.settings.seed,
-            stop,
-        )?;
-        let mut this = Self {
-            search,
-            root: ClusterNode::root(clustering),
-            guesser,
-            points: n,
-            rounds: 0,
-            checked_in: 0,
-            credit: 0,
-            survey_work: 0,
-            estimate: f64::MIN,
-        };
-        let (aim, limit) = (
-            this.search.estimate() - WIDEST_GAP * best.value(),
-            this.allowance(best),
-        );
-        this.survey_work = this.search.forecast(aim, limit);
-        log::info!(
-            "a search of all centres would take about {:.1e} ns",
-            this.survey_work as f64
-        );
-        (this.survey_work <= limit).then_some(this)
+        // The relaxation of a whole table loses less than any axis does.
+        let losses = &LOSSES[..if n <= MAX_RELAXED_ORDER { 1 } else { LOSSES.len() }];
+        let (limit, mut lost) = (allowance(n, best), None);
+        for &losable in losses.iter().take_while(|_| !stop()) {
+            let answer = (best.groups(), best.value());
+            let search = PriceSearch::new(centred.view(), answer, losable, run.settings.seed, stop);
+            let Some(mut search) = search.filter(|search| lost.replace(search.lost()) != Some(search.lost())) else {
+                continue;
+            };
+            let survey_work = search.forecast(search.estimate() - WIDEST_GAP * best.value(), limit);
+            log::info!("searching all centres would take about {:.1e} ns", survey_work as f64);
+            if survey_work <= limit {
+                let root = ClusterNode::root(clustering);
+                return Some(Self { search, root, guesser, rounds: 0, checked_in: 0, credit: 0, survey_work, estimate: f64::MIN });
+            }
+        }
+        None
     }
 
     /// Works until the gap closes or the prices stall, and proves what it can of them. Returns
-    /// whether that is about all that they estimate.
+    /// whether that is all that prices on every axis estimate.
     pub(super) fn pursue(&mut self, best: &mut Incumbent) -> bool {
         let started = Instant::now();
         let (mut review, mut gap_then) = ((2 * self.rounds).max(FIRST_ROUNDS), f64::INFINITY);
@@ -91,11 +81,11 @@ impl<'a> Pricing<'a> {
             let unproved = best.bound() < self.estimate - WIDEST_GAP * best.value();
             let pressed = unproved && !best.run.clock.allows(4 * started.elapsed());
             let aim = self.aim(best);
-            if stalled || pressed || aim >= goal(best) {
+            if stalled || pressed || aim >= self.goal(best) {
                 if !self.prove_what_fits(aim, best) {
                     return false;
                 }
-                if stalled {
+                if stalled || best.bound() >= self.goal(best) - 0.01 * self.search.lost() {
                     break;
                 }
             } else if self.credit >= self.survey_work {
@@ -105,7 +95,7 @@ impl<'a> Pricing<'a> {
                 self.round(best);
             }
         }
-        true
+        self.search.lost() <= best.run.settings.gap * best.value()
     }
 
     fn round(&mut self, best: &mut Incumbent) {
@@ -125,21 +115,17 @@ impl<'a> Pricing<'a> {
     fn aim(&self, best: &Incumbent) -> f64 {
         let (value, estimate) = (best.value(), self.search.estimate());
         let slack = (0.05 * (value - estimate)).max(0.05 * best.run.settings.gap * value);
-        (estimate - slack).min(goal(best))
+        (estimate - slack).min(self.goal(best))
     }
 
-    /// The most work that one search of all centres may take.
-    fn allowance(&self, best: &Incumbent) -> u64 {
-        let threads = rayon::current_num_threads() as f64;
-        let in_time = best.run.clock.time_left().map_or(u64::MAX, |left| {
-            (LONG_SURVEY_SHARE * threads * left.as_nanos() as f64) as u64
-        });
-        in_time.min(relaxation_work(self.points))
+    /// A bound that makes the best answer optimal, or that is all but what the missing axes lose.
+    fn goal(&self, best: &Incumbent) -> f64 {
+        best.value() - (0.98 * best.run.settings.gap * best.value()).max(1.1 * self.search.lost())
     }
 
     /// Proves `aim`, or else the closest bound that the allowance affords. Returns whether it was `aim`.
     fn prove_what_fits(&mut self, aim: f64, best: &mut Incumbent) -> bool {
-        let (limit, mut lowered) = (self.allowance(best), aim);
+        let (limit, mut lowered) = (allowance(self.root.members().len(), best), aim);
         let estimate = self.search.estimate();
         while lowered > best.bound() {
             let work = self.search.forecast(lowered, limit);
@@ -195,7 +181,9 @@ impl<'a> Pricing<'a> {
     }
 }
 
-/// A bound that makes the best answer optimal.
-fn goal(best: &Incumbent) -> f64 {
-    best.value() * (1.0 - 0.98 * best.run.settings.gap)
+/// The most work that one search of all centres may take.
+fn allowance(points: usize, best: &Incumbent) -> u64 {
+    let share = LONG_SURVEY_SHARE * rayon::current_num_threads() as f64;
+    let in_time = best.run.clock.time_left().map(|left| (share * left.as_nanos() as f64) as u64);
+    relaxation_work(points).min(in_time.unwrap_or(u64::MAX))
 }
