@@ -100,18 +100,14 @@ impl Interval {
         (self * self).positive_part()
     }
 
-    /// eˣ. It trusts `libm` to be within 1 ulp, which is at most two doubles.
-    #[inline]
+    /// eˣ. It trusts `libm` to be within 1 ulp, which is the factor 1 ± ε unless it underflows.
+    #[inline(always)]
     #[must_use]
     pub fn exp(self) -> Self {
         let top = libm::exp(self.high);
-        // eˡᵒʷ = eʰⁱᵍʰ·e⁻ʷⁱᵈᵗʰ, and e⁻ʷⁱᵈᵗʰ ≥ 1 − width, which saves a second call.
-        let share = -sum_up(sum_up(self.high, -self.low), -1.0);
-        let low = top.next_down().next_down().max(0.0) * share.max(0.0);
-        Self {
-            low: low.next_down().max(0.0),
-            high: top.next_up().next_up(),
-        }
+        // eˡᵒʷ = eʰⁱᵍʰ·e⁻ʷⁱᵈᵗʰ ≥ eʰⁱᵍʰ·(1 − width) saves a second call. The rest covers rounding.
+        let share = (1.0 - 4.0 * f64::EPSILON) - 1.001 * (self.high - self.low);
+        Self::of_rounded_sums([if share > 0.0 { top * share } else { 0.0 }, top], 2)
     }
 
     /// Σ ((aᵢ − bᵢ)·scalesᵢ)² for finite numbers, at the speed of plain doubles.
@@ -185,19 +181,17 @@ impl Interval {
     /// normal double.
     #[inline(always)]
     pub fn of_rounded_sums([low, high]: [f64; 2], roundings: usize) -> Self {
-        // These factors and the allowance are exact in doubles.
-        let relative = roundings as f64 * f64::EPSILON;
-        let underflow = roundings as f64 * f64::MIN_POSITIVE;
-        if !high.is_finite() || !low.is_finite() {
-            return Self::UNKNOWN;
-        }
-        // Two roundings in each line, and so two steps outward.
-        Self {
-            low: (low * (1.0 - relative) - underflow)
-                .next_down()
-                .next_down()
-                .max(0.0),
-            high: (high * (1.0 + relative) + underflow).next_up().next_up(),
+        // Two more for the roundings here. The factors and the allowance are exact in doubles.
+        let relative = (roundings + 2) as f64 * f64::EPSILON;
+        let underflow = (roundings + 2) as f64 * f64::MIN_POSITIVE;
+        let (low, high) = (
+            low * (1.0 - relative) - underflow,
+            high * (1.0 + relative) + underflow,
+        );
+        if high < f64::INFINITY {
+            Self { low, high }.positive_part()
+        } else {
+            Self::UNKNOWN
         }
     }
 }

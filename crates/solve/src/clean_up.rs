@@ -4,6 +4,7 @@ use planted_model::{Graph, Input, Instance, Problem};
 use planted_relax::{Relaxed, relaxation, shared_pairs};
 
 use crate::bound;
+use crate::cluster::guess::Guesser;
 use crate::driver::{solve, with_incumbent};
 use crate::error::SolveError;
 use crate::settings::{Method, Settings};
@@ -12,6 +13,8 @@ use crate::view::FormView;
 
 /// The residual at which X's thresholded pattern has settled.
 const SETTLED: f64 = 1e-5;
+/// The gap at which an answer counts as a solution of the relaxation.
+const TIGHT: f64 = 1e-6;
 
 /// Tight groups for data whose clusters blur into each other (§6.4.2): solves the mean-weight
 /// relaxation, joins the pairs that its X keeps together, and returns the k disjoint cliques that
@@ -36,6 +39,14 @@ pub fn clean_up(
         };
         let whole = FormView::whole(best.run.instance)?;
         bound::require_first_order_memory(&whole.form)?;
+        best.enter("guessing");
+        best.offer(Guesser::on_form(&whole.form, clock).first(settings.seed));
+        if !bound::affords_first_order(&whole.target(best)) {
+            best.run.note(
+                "there was no time for the clean-up, so the groups are those of mean weight".into(),
+            );
+            return Ok(());
+        }
         let mut relaxed = Relaxed::new(&whole.form, relaxation(&whole.form));
         let for_cliques = clock.time_left().map(|left| left / 4);
         best.enter("relaxing");
@@ -43,6 +54,10 @@ pub fn clean_up(
             let unsettled = relaxed.solver.iterations() == 0 || relaxed.solver.residual() > SETTLED;
             (unsettled && clock.time_left() >= for_cliques).then_some(20)
         });
+        // Groups that solve the relaxation blur into nothing, even if X is a mean of many such.
+        if best.bound() - best.value() <= TIGHT * best.value().abs() {
+            return Ok(());
+        }
         best.enter("cleaning up");
         let graph = Graph::from_bits(shared_pairs(&whole.form, relaxed.solver.x()));
         let inner = Settings {

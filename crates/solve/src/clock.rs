@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use planted_model::Clustering;
+
 use crate::settings::Settings;
 
 #[derive(Clone, Copy)]
@@ -40,4 +42,20 @@ impl<'a> Clock<'a> {
     pub(crate) fn allows(&self, work: Duration) -> bool {
         !self.is_cancelled() && self.time_left().is_none_or(|left| left > work)
     }
+}
+
+/// About how long it takes to score every ordered pair, or nothing if that is too short to matter.
+pub(crate) fn pair_pass(clustering: &Clustering) -> Duration {
+    const TIMED: usize = 2000;
+    let (n, started) = (clustering.items(), Instant::now());
+    if n * n * clustering.score_length() < 1_000_000 {
+        return Duration::ZERO;
+    }
+    let others = (0..TIMED).map(|j| (j % n, ()));
+    clustering.visit_scores(0, others, |(), score| _ = std::hint::black_box(score));
+    let threads = rayon::current_num_threads();
+    started
+        .elapsed()
+        .mul_f64(1.3 * (n * n) as f64 / (TIMED * threads) as f64)
+        .min(Duration::from_secs(1 << 20))
 }

@@ -3,6 +3,7 @@
 use planted_certify::{Proof, Proved, Rejection, Step};
 use planted_model::{Groups, Instance, Status, Value, left_out};
 
+use crate::clock::pair_pass;
 use crate::error::SolveError;
 use crate::proof::{Missing, Record};
 use crate::run::Run;
@@ -26,14 +27,22 @@ pub(crate) struct Incumbent<'a> {
 
 impl<'a> Incumbent<'a> {
     pub(crate) fn new(run: &'a Run<'a>) -> Result<Self, SolveError> {
-        let trivial = Proved::check(run.instance, vec![Step::Trivial])?;
+        let score = match run.instance {
+            Instance::Clustering(clustering) if !run.clock.allows(4 * pair_pass(clustering)) => {
+                clustering.bound_without_pairs()
+            }
+            _ => None,
+        };
+        let trivial =
+            || Proved::check(run.instance, vec![Step::Trivial]).map(|proved| proved.score());
+        let score = score.map_or_else(trivial, Ok)?;
         Ok(Self {
             run,
             ambiguous: Vec::new(),
             groups: Vec::new(),
             value: run.instance.value(&[]).ok(),
-            score: trivial.score(),
-            certified: (trivial.score(), trivial.into_steps().into()),
+            score,
+            certified: (score, vec![Step::Trivial].into()),
             method: "trivial bound",
             stage: "starting",
         })

@@ -29,7 +29,11 @@ impl Frame {
         while kept > 1 && lost + spectrum.values[kept - 1] * unit <= losable * value {
             (kept, lost) = (kept - 1, lost + spectrum.values[kept - 1].max(0.0) * unit);
         }
-        Some(Self { turn: &spectrum.vectors.slice(s![..kept, ..]) * SHRINK, unit, lost })
+        Some(Self {
+            turn: &spectrum.vectors.slice(s![..kept, ..]) * SHRINK,
+            unit,
+            lost,
+        })
     }
 
     /// The points on these axes, row by row. Equal points stay equal, which BLAS would not promise.
@@ -37,9 +41,8 @@ impl Frame {
         let scaled = &self.turn / self.unit.sqrt();
         let mut turned = Vec::with_capacity(points.nrows() * scaled.nrows());
         for point in points.rows() {
-            let along = |axis: ArrayView1<f64>| {
-                axis.iter().zip(point).map(|(q, x)| q * x).sum::<f64>()
-            };
+            let along =
+                |axis: ArrayView1<f64>| axis.iter().zip(point).map(|(q, x)| q * x).sum::<f64>();
             turned.extend(scaled.rows().into_iter().map(along));
         }
         turned

@@ -55,13 +55,11 @@ impl<'a> PriceSearch<'a> {
     ) -> Option<Self> {
         let n = points.nrows();
         let furthest = points.fold(0.0, |most, x| (x * x).max(most));
-        if groups.len() < 2
-            || !value.is_normal()
-            || furthest > FURTHEST * value / n as f64
-        {
+        if groups.len() < 2 || !value.is_normal() || furthest > FURTHEST * value / n as f64 {
             return None;
         }
-        let frame = Frame::new(points, value, losable).filter(|frame| frame.turn.nrows() <= MAX_AXES)?;
+        let frame =
+            Frame::new(points, value, losable).filter(|frame| frame.turn.nrows() <= MAX_AXES)?;
         let (turned, axes) = (frame.turned(points), frame.turn.nrows());
         let mean = |group: &Vec<usize>| {
             Vec::from_iter((0..axes).map(|axis| {

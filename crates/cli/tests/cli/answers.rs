@@ -247,3 +247,12 @@ fn every_command_has_examples_and_completions() {
         assert!(script.contains(command));
     }
 }
+
+#[test]
+fn the_clean_up_leaves_out_none_of_equal_points() {
+    let folder = Folder::new();
+    folder.write("equal.txt", "0.1 0.1\n".repeat(20));
+    let answer = folder.json("cluster equal.txt -k 2 --clean-up --columns all");
+    assert_near(&answer["value"], 20.0);
+    assert_eq!(answer["unassigned"], json!([]));
+}

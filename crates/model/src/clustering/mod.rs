@@ -173,8 +173,10 @@ impl<'a> Clustering<'a> {
     pub fn mass(&self, item: usize) -> Interval {
         if self.objective == Objective::NormalizedCut && self.masses.get().is_none() {
             // Not inside `get_or_init`, where a thread that steals work could wait for itself.
-            let all = Vec::from_iter(0..self.items());
-            let degrees = self.row_sums(&all, &all);
+            let items = (0..self.items())
+                .into_par_iter()
+                .with_min_len(self.rows_per_task());
+            let degrees = items.map(|i| self.row_sum(i, 0..self.items())).collect();
             self.masses.get_or_init(|| degrees);
         }
         self.masses
@@ -182,19 +184,52 @@ impl<'a> Clustering<'a> {
             .map_or(Interval::ONE, |masses| masses[item])
     }
 
-    /// For each of `rows`, the sum of its scores with `columns`.
-    fn row_sums(&self, rows: &[usize], columns: &[usize]) -> Vec<Interval> {
-        let sum = |&i: &usize| {
-            let mut sum = Interval::ZERO;
-            self.visit_scores(i, columns.iter().map(|&j| (j, ())), |(), score| {
-                sum += score
-            });
-            sum
+    fn row_sum(&self, i: usize, others: impl IntoIterator<Item = usize>) -> Interval {
+        let mut sum = Interval::ZERO;
+        self.visit_scores(i, others.into_iter().map(|j| (j, ())), |(), score| {
+            sum += score
+        });
+        sum
+    }
+
+    fn rows_per_task(&self) -> usize {
+        PAIRS_PER_TASK.div_ceil(self.items())
+    }
+
+    /// For each group, the sum of the scores within it and, for a normalized cut, of those that
+    /// leave it. Each pair is evaluated once.
+    fn group_sums(&self, groups: &[Vec<usize>]) -> Vec<[Interval; 2]> {
+        let cut = self.objective == Objective::NormalizedCut;
+        let of_rows = |rows: &[(usize, usize)]| {
+            let mut sums = vec![[Interval::ZERO; 2]; groups.len()];
+            for &(g, place) in rows {
+                let i = groups[g][place];
+                let earlier = self.row_sum(i, groups[g][..place].iter().copied());
+                sums[g][0] += earlier + earlier + self.score(i, i);
+                for (h, other) in groups[..g].iter().enumerate().filter(|_| cut) {
+                    let across = self.row_sum(i, other.iter().copied());
+                    sums[g][1] += across;
+                    sums[h][1] += across;
+                }
+            }
+            sums
         };
-        let rows = rows
-            .par_iter()
-            .with_min_len(PAIRS_PER_TASK / (1 + columns.len()));
-        rows.map(sum).collect()
+        let places =
+            |(g, group): (usize, &Vec<usize>)| (0..group.len()).map(move |place| (g, place));
+        let rows = Vec::from_iter(groups.iter().enumerate().flat_map(places));
+        let bands: Vec<_> = rows
+            .par_chunks(self.rows_per_task().max(64))
+            .map(of_rows)
+            .collect();
+        let total = |g: usize| [0, 1].map(|part| bands.iter().map(|sums| sums[g][part]).sum());
+        (0..groups.len()).map(total).collect()
+    }
+
+    /// A bound on Σ S(C, C)/w(C) that takes no pass over the pairs, where the trivial rule does.
+    /// It is weaker than that rule's: a Gaussian similarity is at most 1.
+    pub fn bound_without_pairs(&self) -> Option<f64> {
+        let applies = self.leaves_out() && matches!(self.scores, Scores::Gaussian(..));
+        applies.then(|| Interval::count(self.k * (self.items() + 1)).high())
     }
 
     /// Turns an upper bound on Σ S(C, C)/w(C) into a bound on the value.
@@ -216,16 +251,12 @@ impl<'a> Clustering<'a> {
         if let Some(points) = self.points() {
             return Ok(points.sum_of_squares(groups).into());
         }
-        let share = |(g, group): (usize, &Vec<usize>)| {
+        let share = |(group, [inner, leaving]): (&Vec<usize>, [Interval; 2])| match self.objective {
             // Summing the cut itself keeps a small one from cancelling against k.
-            let partners = match self.objective {
-                Objective::NormalizedCut => [&groups[..g], &groups[g + 1..]].concat().concat(),
-                _ => group.clone(),
-            };
-            let sum: Interval = self.row_sums(group, &partners).into_iter().sum();
-            sum / group.iter().map(|&i| self.mass(i)).sum()
+            Objective::NormalizedCut => leaving / (inner + leaving),
+            _ => inner / group.iter().map(|&i| self.mass(i)).sum(),
         };
-        let sum: Interval = groups.iter().enumerate().map(share).sum();
+        let sum: Interval = groups.iter().zip(self.group_sums(groups)).map(share).sum();
         Ok(Value::from(match self.objective {
             Objective::KMeans => -sum,
             _ => sum,

@@ -11,8 +11,8 @@ use super::guess::Guesser;
 use crate::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
 use crate::tuning::prices::{
-    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, LOSSES, MOST_COLUMNS, SURVEY_SHARE, WIDEST_GAP,
-    relaxation_work,
+    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, LOSSES, MOST_COLUMNS, SURVEY_SHARE,
+    WIDEST_GAP, relaxation_work,
 };
 
 const METHOD: &str = "prices";
@@ -44,22 +44,41 @@ impl<'a> Pricing<'a> {
     ) -> Option<Self> {
         let (run, points) = (best.run, clustering.points()?);
         let (n, columns) = (points.items(), points.dimension()?);
-        let fits = columns <= MOST_COLUMNS && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
+        let fits = columns <= MOST_COLUMNS
+            && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
         let centred = fits.then(|| points.centred(&Vec::from_iter(0..n)))?;
         // The relaxation of a whole table loses less than any axis does.
-        let losses = &LOSSES[..if n <= MAX_RELAXED_ORDER { 1 } else { LOSSES.len() }];
+        let losses = &LOSSES[..if n <= MAX_RELAXED_ORDER {
+            1
+        } else {
+            LOSSES.len()
+        }];
         let (limit, mut lost) = (allowance(n, best), None);
         for &losable in losses.iter().take_while(|_| !stop()) {
             let answer = (best.groups(), best.value());
             let search = PriceSearch::new(centred.view(), answer, losable, run.settings.seed, stop);
-            let Some(mut search) = search.filter(|search| lost.replace(search.lost()) != Some(search.lost())) else {
+            let Some(mut search) =
+                search.filter(|search| lost.replace(search.lost()) != Some(search.lost()))
+            else {
                 continue;
             };
             let survey_work = search.forecast(search.estimate() - WIDEST_GAP * best.value(), limit);
-            log::info!("searching all centres would take about {:.1e} ns", survey_work as f64);
+            log::info!(
+                "searching all centres would take about {:.1e} ns",
+                survey_work as f64
+            );
             if survey_work <= limit {
                 let root = ClusterNode::root(clustering);
-                return Some(Self { search, root, guesser, rounds: 0, checked_in: 0, credit: 0, survey_work, estimate: f64::MIN });
+                return Some(Self {
+                    search,
+                    root,
+                    guesser,
+                    rounds: 0,
+                    checked_in: 0,
+                    credit: 0,
+                    survey_work,
+                    estimate: f64::MIN,
+                });
             }
         }
         None
@@ -184,6 +203,10 @@ impl<'a> Pricing<'a> {
 /// The most work that one search of all centres may take.
 fn allowance(points: usize, best: &Incumbent) -> u64 {
     let share = LONG_SURVEY_SHARE * rayon::current_num_threads() as f64;
-    let in_time = best.run.clock.time_left().map(|left| (share * left.as_nanos() as f64) as u64);
+    let in_time = best
+        .run
+        .clock
+        .time_left()
+        .map(|left| (share * left.as_nanos() as f64) as u64);
     relaxation_work(points).min(in_time.unwrap_or(u64::MAX))
 }

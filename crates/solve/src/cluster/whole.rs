@@ -1,9 +1,9 @@
 //! The stages that see a whole clustering as one form: multipliers, the relaxation, and branching.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use planted_certify::check::ClusterNode;
-use planted_model::{Clustering, Groups};
+use planted_model::{Clustering, Groups, Objective};
 use planted_relax::{Relaxed, ambiguous, constraint_count, relaxation};
 
 use super::cutting::{Cutting, Fork};
@@ -11,6 +11,7 @@ use super::goal::Goal;
 use super::guess::Guesser;
 use super::tree;
 use crate::bound::{self, CLOSED_FORM};
+use crate::clock::pair_pass;
 use crate::incumbent::Incumbent;
 use crate::tuning::clusters::SEARCH_STEPS;
 use crate::tuning::{INTERIOR_CONSTRAINTS_PER_ITEM, MAX_RELAXED_ORDER};
@@ -20,13 +21,13 @@ use crate::view::{FormView, Viewed};
 pub(super) fn pair_up(clustering: &Clustering, best: &Incumbent) -> Option<FormView> {
     const STAGE: &str = "the table of all pairs";
     let (run, n) = (best.run, clustering.items());
-    let started = Instant::now();
-    clustering.visit_scores(0, (0..n).map(|j| (j, ())), |(), score| {
-        _ = std::hint::black_box(score)
-    });
-    // Half the rows for the form, and as much again for the first answer and its value.
-    let forecast = started.elapsed() * n as u32 / rayon::current_num_threads() as u32
-        + Duration::from_nanos(10 * (n * n) as u64);
+    // The masses, the form, and the value of the first answer, with a few passes over the form.
+    let passes = if clustering.objective() == Objective::NormalizedCut {
+        2
+    } else {
+        1
+    };
+    let forecast = pair_pass(clustering) * passes + Duration::from_nanos(15 * (n * n) as u64);
     let is_short = forecast < Duration::from_millis(20);
     let fits = (is_short || run.has_time(STAGE, forecast)) && run.has_memory(STAGE, 9 * n * n);
     let form = fits.then(|| ClusterNode::root(clustering).form())?;
