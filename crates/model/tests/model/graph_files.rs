@@ -101,7 +101,7 @@ fn a_graph_file_gives_similarities_without_being_named() {
 
 #[test]
 fn names_and_isolated_vertices_are_kept() {
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 9] = [
         (
             "900 13\n13 4000000000\n7 7\n",
             &["7", "13", "900", "4000000000"],
@@ -118,6 +118,7 @@ fn names_and_isolated_vertices_are_kept() {
             "New York,Rome\nRome,#1\n#1,New\u{a0}York\n",
             &["#1", "New York", "Rome"],
         ),
+        ("a\tb\n\t# aside\nb\tc\n", &["a", "b", "c"]),
         ("c p\np e\ne c\nv10 v9\n", &["c", "e", "p", "v9", "v10"]),
         ("% sym unweighted\n% 1 3 3\n1 3\n", &["1", "2", "3"]),
         ("4 2 0\n\n3\n2 4\n3\n", &["1", "2", "3", "4"]),

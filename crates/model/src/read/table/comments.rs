@@ -111,7 +111,7 @@ impl Marks {
         if is_known(first) || (self.are_in_names && is_tag(first)) {
             return Ok(true);
         }
-        if is_known(first[1..].trim_ascii()) {
+        if is_known(first.get(1..).unwrap_or_default().trim_ascii()) {
             return Ok(false);
         }
         if has_numbers && sample.has_row_names() && sample.width > 2 {
