@@ -1,4 +1,4 @@
-//! Local search on k non-empty groups.
+//! Local search on k non-empty groups of a table of scores.
 
 use planted_model::Groups;
 use rand::RngExt;
@@ -12,17 +12,17 @@ const NOISE: f64 = 1e-11;
 const MAX_SWEEPS: usize = 200;
 
 #[derive(Clone)]
-pub(super) struct Partition<'a, L> {
-    ledger: L,
+pub(super) struct Partition<'a> {
+    ledger: Ledger<'a>,
     labels: Vec<Option<usize>>,
     sizes: Vec<usize>,
     work: usize,
     clock: Clock<'a>,
 }
 
-impl<'a, L: Ledger> Partition<'a, L> {
+impl<'a> Partition<'a> {
     /// The local optimum that k non-empty `groups` lead to.
-    pub(super) fn from_groups(ledger: L, groups: &Groups, clock: Clock<'a>) -> Self {
+    pub(super) fn from_groups(ledger: Ledger<'a>, groups: &Groups, clock: Clock<'a>) -> Self {
         let mut this = Self {
             labels: vec![None; ledger.items()],
             sizes: vec![0; groups.len()],
@@ -38,7 +38,12 @@ impl<'a, L: Ledger> Partition<'a, L> {
     }
 
     /// The local optimum from k-means++ seeds (Arthur and Vassilvitskii 2007).
-    pub(super) fn seeded(ledger: L, k: usize, rng: &mut ChaCha8Rng, clock: Clock<'a>) -> Self {
+    pub(super) fn seeded(
+        ledger: Ledger<'a>,
+        k: usize,
+        rng: &mut ChaCha8Rng,
+        clock: Clock<'a>,
+    ) -> Self {
         let n = ledger.items();
         let (mut nearest, mut is_seed) = (vec![(f64::INFINITY, 0); n], vec![false; n]);
         let mut seed = rng.random_range(0..n);
@@ -69,7 +74,7 @@ impl<'a, L: Ledger> Partition<'a, L> {
     }
 
     pub(super) fn score(&self) -> f64 {
-        self.ledger.score(&self.labels)
+        self.ledger.score()
     }
 
     pub(super) fn groups(&self) -> Groups {

@@ -1,5 +1,7 @@
-//! Good clusterings without proof: linkage and k-means++ starts, moves, merges and splits.
+//! Good clusterings without proof: [`kmeans`] on coordinates; on a table of scores, linkage and
+//! k-means++ starts, moves, merges and splits.
 
+mod kmeans;
 mod ledger;
 mod linkage;
 mod local;
@@ -11,7 +13,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use self::ledger::{Centroids, Ledger, Sums, Table};
+use self::kmeans::KMeans;
+use self::ledger::{Ledger, Table};
 use self::local::Partition;
 use crate::clock::Clock;
 
@@ -38,21 +41,21 @@ const THOROUGH: Effort = Effort {
 };
 
 enum Data<'a> {
-    Points(Array2<f64>),
+    Points(KMeans<'a>),
     Scores(Table<'a>),
 }
 
 pub(crate) struct Guesser<'a> {
     data: Data<'a>,
-    k: usize,
     clock: Clock<'a>,
 }
 
 impl<'a> Guesser<'a> {
     /// For k-means on coordinates.
     pub(crate) fn on_points(points: &Distances, k: usize, clock: Clock<'a>) -> Self {
-        let data = Data::Points(points.centred(&Vec::from_iter(0..points.items())));
-        Self { data, k, clock }
+        let centred = points.centred(&Vec::from_iter(0..points.items()));
+        let data = Data::Points(KMeans::new(centred, k, clock));
+        Self { data, clock }
     }
 
     /// For any clustering, given its whole form.
@@ -68,61 +71,65 @@ impl<'a> Guesser<'a> {
         };
         Self {
             data: Data::Scores(table),
-            k: table.k,
             clock,
         }
     }
 
     /// The best of a few short searches from fresh starts.
     pub(crate) fn first(&self, seed: u64) -> Groups {
-        let linked = match self.data {
-            Data::Points(_) => None,
-            Data::Scores(table) => linkage::best_pruning(table, self.clock),
-        };
-        self.search(linked.as_ref(), seed, FIRST)
+        match &self.data {
+            Data::Points(points) => points.first(seed),
+            Data::Scores(table) => {
+                let linked = linkage::best_pruning(*table, self.clock);
+                self.best_chain(*table, linked.as_ref(), seed, FIRST)
+            }
+        }
     }
 
-    /// The best of long searches, one of them from `groups`.
+    /// The best of longer searches, some from `groups`, and so no worse than they are. The work of a
+    /// call is bounded, and each new seed searches elsewhere.
     pub(super) fn thorough(&self, groups: &Groups, seed: u64) -> Groups {
-        self.search(Some(groups), !seed, THOROUGH)
+        match &self.data {
+            Data::Points(points) => self.combine(groups, &points.thorough(groups, seed)),
+            Data::Scores(table) => self.best_chain(*table, Some(groups), !seed, THOROUGH),
+        }
     }
 
     /// Places the items that k non-empty `groups` miss, then moves items while that gains.
     pub(super) fn polish(&self, groups: &Groups) -> Groups {
         match &self.data {
-            Data::Points(points) => {
-                Partition::from_groups(Centroids::new(points, self.k), groups, self.clock).groups()
-            }
+            Data::Points(points) => points.polish(groups),
             Data::Scores(table) => {
-                Partition::from_groups(Sums::new(*table), groups, self.clock).groups()
+                Partition::from_groups(Ledger::new(*table), groups, self.clock).groups()
             }
         }
     }
 
-    fn search(&self, start: Option<&Groups>, seed: u64, effort: Effort) -> Groups {
+    /// Takes the better of two answers in each region that both cover with as many groups, and
+    /// polishes the result. A table of scores has no such crossover, and gets `a` polished.
+    pub(super) fn combine(&self, a: &Groups, b: &Groups) -> Groups {
         match &self.data {
-            Data::Points(points) => {
-                self.best_chain(Centroids::new(points, self.k), start, seed, effort)
-            }
-            Data::Scores(table) => self.best_chain(Sums::new(*table), start, seed, effort),
+            Data::Points(points) => points.combine(a, b),
+            Data::Scores(_) => self.polish(a),
         }
     }
 
     fn best_chain(
         &self,
-        ledger: impl Ledger,
+        table: Table,
         start: Option<&Groups>,
         seed: u64,
         effort: Effort,
     ) -> Groups {
+        let ledger = Ledger::new(table);
         let chain = |index: u64| {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
             rng.set_stream(index);
             let mut partition = match start.filter(|_| index == 0) {
                 Some(groups) => Partition::from_groups(ledger.clone(), groups, self.clock),
-                None => Partition::seeded(ledger.clone(), self.k, &mut rng, self.clock),
+                None => Partition::seeded(ledger.clone(), table.k, &mut rng, self.clock),
             };
-            partition.merge_and_split(&mut rng, effort.patience * self.k, effort.work);
+            partition.merge_and_split(&mut rng, effort.patience * table.k, effort.work);
             (partition.score(), partition.groups())
         };
         let wanted = |&index: &u64| index == 0 || !self.clock.stopped();
@@ -173,7 +180,6 @@ pub(super) fn from_sample(clustering: &Clustering, seed: u64, clock: Clock) -> G
     let sampled = labels(
         &Guesser {
             data: Data::Scores(table),
-            k,
             clock,
         }
         .first(seed),
