@@ -4,6 +4,7 @@
 mod common;
 mod enumerate;
 mod forged;
+mod guesses;
 mod planted;
 mod small;
 
