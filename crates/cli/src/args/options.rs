@@ -61,6 +61,9 @@ pub(crate) struct Search {
     /// Run one relaxation or baseline alone, from a cold start
     #[arg(long, default_value = "auto", ignore_case = true)]
     method: MethodName,
+    /// Return a good answer at once, with only the bound that comes cheaply
+    #[arg(long, conflicts_with = "method")]
+    no_proof: bool,
     /// The size of the clique that a baseline looks for
     #[arg(long, value_name = "N", value_parser = values::count)]
     size: Option<usize>,
@@ -107,6 +110,7 @@ impl Search {
             seed: self.seed,
             method,
             size: self.size,
+            guess_only: self.no_proof,
             ..Settings::default()
         }
     }
