@@ -1,6 +1,7 @@
 //! Races the product against its peers, and writes the results into `docs/performance.md`.
 
 mod dimacs;
+mod kmeans;
 mod planted;
 mod plot;
 pub(crate) mod probe;
@@ -21,7 +22,7 @@ use crate::product;
 pub(crate) struct Options {
     /// The suites to run [default: all]
     suites: Vec<Suite>,
-    /// The folder of reference data, with sdplib/, cliques/ and points/
+    /// The folder of reference data, with sdplib/, cliques/, points/ and hard/points/
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Only rows whose name contains one of these; the other rows keep their results
@@ -30,7 +31,7 @@ pub(crate) struct Options {
     /// Stop Cliquer or SCS once it has taken this many times what the target needs (or inf)
     #[arg(long, value_name = "FACTOR", default_value_t = 1.5)]
     patience: f64,
-    /// A Python with the scs package
+    /// A Python with the packages scs and scikit-learn
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
     /// The binary to race [default: a fresh release build]
@@ -91,6 +92,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Planted => planted::entries(&track),
             Suite::Dimacs => dimacs::entries(&track)?,
             Suite::Sdplib => sdplib::entries(&track)?,
+            Suite::Kmeans => kmeans::entries(&track)?,
         };
         let order: Vec<_> = entries.iter().map(|(name, _)| name.clone()).collect();
         for (name, run) in entries {

@@ -21,6 +21,7 @@ fn heading(suite: Suite) -> &'static str {
         Suite::Planted => "Planted, against Cliquer or SCS",
         Suite::Dimacs => "DIMACS, against Cliquer",
         Suite::Sdplib => "SDPLIB, against CSDP and SDPA",
+        Suite::Kmeans => "k-means, against scikit-learn",
     }
 }
 

@@ -16,16 +16,19 @@ pub(crate) enum Suite {
     Dimacs,
     /// SDPLIB, against CSDP and SDPA
     Sdplib,
+    /// k-means answers without proof, against scikit-learn
+    Kmeans,
 }
 
 impl Suite {
-    pub(super) const ALL: [Self; 3] = [Self::Planted, Self::Dimacs, Self::Sdplib];
+    pub(super) const ALL: [Self; 4] = [Self::Planted, Self::Dimacs, Self::Sdplib, Self::Kmeans];
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Planted => "planted",
             Self::Dimacs => "dimacs",
             Self::Sdplib => "sdplib",
+            Self::Kmeans => "kmeans",
         }
     }
 }
@@ -41,6 +44,9 @@ pub(super) struct Time {
     /// For an SDP, whether all six DIMACS errors were within 1e-7.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub accurate: bool,
+    /// For k-means, the sum of squares of the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<f64>,
 }
 
 impl Time {
@@ -51,6 +57,7 @@ impl Time {
             finished: !run.timed_out,
             megabytes: run.peak_bytes.div_ceil(1_000_000),
             accurate: false,
+            value: None,
         }
     }
 }
@@ -84,11 +91,17 @@ impl Race {
         self.fastest_peer().seconds / self.ours.seconds
     }
 
+    /// The share by which the first peer's value exceeds ours, or zero if only rounding parts them.
+    pub(super) fn peer_excess(&self) -> Option<f64> {
+        let excess = self.peers[0].value? / self.ours.value? - 1.0;
+        Some(if excess.abs() < 1e-10 { 0.0 } else { excess })
+    }
+
     /// Whether the row enters its suite's mean and the plot.
     pub(super) fn counts(&self, suite: Suite) -> bool {
         let peer = self.fastest_peer().seconds;
         match suite {
-            Suite::Planted => true,
+            Suite::Planted | Suite::Kmeans => true,
             Suite::Dimacs => peer.max(self.ours.seconds) > MEASURABLE,
             Suite::Sdplib => peer > MEASURABLE,
         }

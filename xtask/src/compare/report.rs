@@ -49,6 +49,9 @@ impl Results {
         for (&suite, races) in &self.0 {
             let [open, close] =
                 ["", "/"].map(|slash| format!("<!-- {slash}{} -->\n", suite.name()));
+            if suite == Suite::Kmeans && !page.contains(&open) {
+                continue;
+            }
             let parts = page
                 .split_once(&open)
                 .and_then(|(before, rest)| Some((before, rest.split_once(&close)?.1)));
@@ -91,6 +94,9 @@ fn table(suite: Suite, races: &[Race]) -> String {
         Suite::Dimacs => "| graph | `planted` (s) | Cliquer (s) | ratio |",
         Suite::Sdplib => {
             "| problem | `planted` (s) | CSDP (s) | SDPA (s) | ratio | `planted` (MB) | CSDP (MB) | errors within 1e-7 |"
+        }
+        Suite::Kmeans => {
+            "| table | `planted` (s) | scikit-learn (s) | ratio | `planted`'s value | scikit-learn's value | higher by |"
         }
     };
     let rule = format!("|---|{}", "--:|".repeat(header.matches('|').count() - 2));
@@ -136,6 +142,17 @@ pub(super) fn row(suite: Suite, race: &Race) -> String {
                 ours.megabytes.to_string(),
                 peer.megabytes.to_string(),
                 accurate.into(),
+            ]
+        }
+        Suite::Kmeans => {
+            let value = |time: &Time| time.value.map_or("".into(), |value| format!("{value:.6e}"));
+            vec![
+                seconds(peer),
+                race.ratio_text(),
+                value(ours),
+                value(peer),
+                race.peer_excess()
+                    .map_or("".into(), |excess| format!("{:.4}%", 100.0 * excess)),
             ]
         }
     };
@@ -198,6 +215,10 @@ pub(super) fn summary(suite: Suite, races: &[Race]) -> String {
             races.iter().filter(|race| race.ours.accurate).count(),
             races.iter().filter(|race| race.peers[0].accurate).count(),
         ),
+        Suite::Kmeans => format!(
+            "{mean}\nA worse value than scikit-learn's: {}.",
+            names(&|race| race.peer_excess().is_some_and(|excess| excess < 0.0)),
+        ),
     }
 }
 
@@ -217,6 +238,17 @@ mod tests {
             peers: vec![time(peer)],
             ..Race::default()
         }
+    }
+
+    #[test]
+    fn a_worse_value_is_named_unless_it_is_rounding() {
+        let races =
+            [("better", 0.9), ("tied", 1.0 + 1e-13), ("worse", 1.001)].map(|(name, value)| {
+                let mut race = race(name, 1.0, 2.0);
+                (race.ours.value, race.peers[0].value) = (Some(value), Some(1.0));
+                race
+            });
+        assert!(summary(Suite::Kmeans, &races).ends_with("scikit-learn's: worse."));
     }
 
     #[test]
