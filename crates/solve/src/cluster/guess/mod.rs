@@ -86,8 +86,8 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    /// The best of longer searches, some from `groups`, and so no worse than they are. The work of a
-    /// call is bounded, and each new seed searches elsewhere.
+    /// The best of longer searches, some from `groups`, and so no worse than they are. The work of
+    /// a call is bounded, and each new seed searches elsewhere.
     pub(super) fn thorough(&self, groups: &Groups, seed: u64) -> Groups {
         match &self.data {
             Data::Points(points) => self.combine(groups, &points.thorough(groups, seed)),

@@ -32,7 +32,7 @@ use crate::clock::Clock;
 
 /// How long a search goes on. None of it follows the threads, so neither does the answer.
 struct Effort {
-    /// Independent starts.
+    /// Independent runs of swaps.
     chains: u64,
     /// The swaps that a chain tries for each group.
     swaps: usize,
@@ -41,18 +41,21 @@ struct Effort {
     work: RangeInclusive<u64>,
 }
 
+/// For the first answer.
 const FIRST: Effort = Effort {
     chains: 8,
     swaps: 4,
     sweeps: 50,
     work: 15_000_000..=400_000_000,
 };
+/// For the fresh starts of a thorough search.
 const AFRESH: Effort = Effort {
     chains: 4,
     swaps: 30,
     sweeps: 1000,
     work: 0..=350_000_000,
 };
+/// For its swaps from the given answer, which run on the table itself.
 const ONWARD: Effort = Effort {
     chains: 2,
     swaps: 60,
@@ -61,9 +64,9 @@ const ONWARD: Effort = Effort {
 };
 /// Past two, chains run only while one sweep for each comes to no more than this work.
 const CHAINS_WORK: u64 = 100_000_000;
-/// How many optima of a sketch descend on the table: fewer, the more one sweep of each would exceed
-/// the work.
+/// How many optima of a sketch descend on the table.
 const FINALISTS: RangeInclusive<u64> = 2..=8;
+/// As [`CHAINS_WORK`], for the finalists.
 const FINALISTS_WORK: u64 = 400_000_000;
 
 pub(super) struct KMeans<'a> {
@@ -99,7 +102,7 @@ impl<'a> KMeans<'a> {
         self.groups(&self.best_of(self.search_afresh(seed, &FIRST)).labels)
     }
 
-    /// The best parts of some searches from `groups` and some, if they are cheap, from fresh starts.
+    /// The best parts of searches from `groups` and, where those are cheap, from fresh starts.
     pub(super) fn thorough(&self, groups: &Groups, seed: u64) -> Groups {
         let start = self.settled(self.partition(groups));
         if self.clock.stopped() {
@@ -141,8 +144,8 @@ impl<'a> KMeans<'a> {
         let Some(sketch) = &self.sketch else {
             return finalists;
         };
-        finalists
-            .truncate(within(FINALISTS_WORK / self.sweep_work(&self.points), &FINALISTS) as usize);
+        let affordable = FINALISTS_WORK / self.sweep_work(&self.points);
+        finalists.truncate(within(affordable, &FINALISTS) as usize);
         let refine = |(place, rough): (usize, &Partition)| {
             let lifted = || Partition::new(&self.points, self.k, sketch.lift(&rough.labels));
             (place == 0 || !self.clock.stopped()).then(|| self.settled(lifted()))
@@ -154,8 +157,8 @@ impl<'a> KMeans<'a> {
             .collect()
     }
 
-    /// The distinct local optima of the rough points at both ends of each chain, best first. Those before
-    /// the swaps count too, since a sketch may rank close rivals wrongly.
+    /// The distinct local optima of the rough points at both ends of each chain, best first. Those
+    /// before the swaps count too, since a sketch may rank close rivals wrongly.
     fn rough_optima(&self, seed: u64, effort: &Effort) -> Vec<Partition> {
         let points = self.rough();
         let chain = |index| {
@@ -222,7 +225,7 @@ impl<'a> KMeans<'a> {
         partition
     }
 
-    /// The partition in which each item that `groups` miss joins the nearest.
+    /// The partition in which each item that `groups` miss joins the nearest, while time is left.
     fn partition(&self, groups: &Groups) -> Partition {
         let (points, k) = (&self.points, self.k);
         let given = labels(groups, points.len());
@@ -230,6 +233,9 @@ impl<'a> KMeans<'a> {
         let placed = placed.filter_map(|(item, &label)| Some((item, label? as u32)));
         let centres = LazyCell::new(|| Centres::of(points, k, placed));
         let nearest = |item: usize| {
+            if self.clock.stopped() {
+                return item % k;
+            }
             let away = |group| (points.square(item, centres.mean(group)), group);
             let nearest = (0..k).map(away).min_by(|a, b| a.0.total_cmp(&b.0));
             nearest.expect("there is a group").1
