@@ -108,8 +108,11 @@ impl SymmetricEigen {
     fn select(&mut self, a: ArrayView2<f64>, count: usize) -> Result<bool, LinalgError> {
         let n = self.load(a)?;
         reserve(&mut self.work, BLOCKED_WORK * n);
-        // With ties it may compute more vectors than it was asked for.
-        reserve(&mut self.vectors, n * n);
+        // With ties it may compute more vectors than it was asked for. Fresh zeros take no
+        // memory until it does.
+        if self.vectors.len() < n * n {
+            self.vectors = vec![0.0; n * n];
+        }
         let (support, indices) = self.indices.split_at_mut(2 * n);
         let (mut found, mut info) = (0, 0);
         // SAFETY: each buffer has the documented size for order n.
