@@ -1,8 +1,8 @@
 //! The interior-point and first-order solvers, from a cold start, and the exact search.
 
 use criterion::Criterion;
-use planted_model::{Graph, Input, Objective, Problem};
-use planted_relax::{Form, Relaxed};
+use planted_model::{Graph, Input, Instance, Objective, Problem};
+use planted_relax::{ClusterNode, Form, Relaxed};
 use planted_sdp::{Program, Relation, Status};
 use planted_solve::{Method, Settings};
 use planted_synth::Noise;
@@ -71,6 +71,29 @@ fn first_order(criterion: &mut Criterion) {
     criterion.bench_function("solvers/first_order/kmeans_120", |bencher| {
         bencher.iter(|| {
             planted_solve::solve(Input::Points(points.view()), &problem, &settings).unwrap()
+        });
+    });
+
+    // Groups that overlap, so that the iterates stay fractional.
+    let points = planted_synth::blobs(&[100; 10], 30, 1.0, 1)
+        .unwrap()
+        .instance;
+    let problem = Problem::Cluster {
+        k: 10,
+        objective: Objective::KMeans,
+        standardize: false,
+        sigma: None,
+    };
+    let Ok(Instance::Clustering(clustering)) =
+        Instance::new(Input::Points(points.view()), &problem)
+    else {
+        unreachable!("k-means is a clustering");
+    };
+    let form = ClusterNode::root(&clustering).form().unwrap();
+    criterion.bench_function("solvers/first_order/kmeans_1000_round", |bencher| {
+        bencher.iter(|| {
+            let mut solver = Relaxed::new(&form, planted_relax::clustering(&form)).solver;
+            solver.run(0.0, 40, || false).unwrap()
         });
     });
 }

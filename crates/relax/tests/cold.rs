@@ -188,3 +188,34 @@ fn the_solvers_agree_where_nothing_is_tight() {
         assert!((norm * agreed_optimum(relaxation.form()) - 1.0).abs() < 1e-5);
     }
 }
+
+#[test]
+fn a_large_relaxation_converges_fully_and_alike_on_any_number_of_threads() {
+    let Planted { instance, groups } = planted_synth::blobs(&[150, 140, 131], 5, 12.0, 1).unwrap();
+    let problem = Problem::Cluster {
+        k: 3,
+        objective: Objective::KMeans,
+        standardize: false,
+        sigma: None,
+    };
+    let Ok(Instance::Clustering(instance)) =
+        Instance::new(Input::Points(instance.view()), &problem)
+    else {
+        panic!("k-means suits points");
+    };
+    let form = ClusterNode::root(&instance).form().unwrap();
+    let _threads = BlasThreads::limit(1);
+    let solve = || {
+        let mut relaxed = Relaxed::new(&form, clustering(&form));
+        assert!(relaxed.solver.run(1e-11, 2000, || false).unwrap());
+        let bound = form.prove(&relaxed.multipliers().unwrap()).unwrap();
+        assert!((bound / relaxed.solver.objective() - 1.0).abs() < 1e-6);
+        relaxed.solver.x().to_owned()
+    };
+    let [alone, shared] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build().unwrap().install(solve)
+    });
+    assert_lands(alone.view(), &answer_matrix(&form, &groups));
+    assert!(alone == shared);
+}

@@ -2,7 +2,8 @@
 //!
 //! It splits a [`Relaxation`] into its spectral set and its polyhedron, each easy to project onto,
 //! and alternates between them (ADMM, in Douglas–Rachford form). An iteration costs at most one
-//! eigendecomposition, and far less once the iterates have low rank.
+//! eigendecomposition, and far less while the iterates have low rank: X is kept as a thin factor,
+//! and the other matrices as lower triangles.
 //!
 //! ```
 //! use planted_sdp::first_order::{Entry, Relaxation, Solver};
@@ -24,6 +25,7 @@ mod relaxation;
 mod rows;
 mod solver;
 mod spectral;
+mod triangle;
 
 pub use relaxation::{Duals, Entry, Relaxation, Row};
 pub use solver::{Solver, WarmStart};

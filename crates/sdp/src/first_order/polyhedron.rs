@@ -3,9 +3,12 @@
 //! It is Z = range(V − λuᵀ − uλᵀ − Σ yA) for the best multipliers λ and y. These change little
 //! between iterations, so a few sweeps of coordinate ascent from their last values are enough.
 
-use ndarray::{Array1, Array2, Zip};
+use std::iter::zip;
+
+use ndarray::{Array1, Array2};
 
 use super::rows::{Rows, Slot};
+use super::triangle::{Triangle, lower_row, place};
 use super::{Entry, Relaxation};
 
 const MAX_ROW_SWEEPS: usize = 3;
@@ -16,17 +19,18 @@ pub(super) struct Polyhedron {
     rows: Rows,
     pub(super) lambda: Array1<f64>,
     pub(super) row_multipliers: Vec<f64>,
-    /// V − λuᵀ − uλᵀ − Σ yA.
+    /// V − Σ yA, in whole rows for the sweeps over λ. Empty without a bounded vector.
     shifted: Array2<f64>,
 }
 
 impl Polyhedron {
     pub(super) fn new(relaxation: &Relaxation) -> Self {
+        let swept = relaxation.bounded_vector.as_ref().map_or(0, Array1::len);
         Self {
             rows: Rows::new(relaxation),
             lambda: Array1::zeros(relaxation.order()),
             row_multipliers: vec![0.0; relaxation.rows.len()],
-            shifted: Array2::zeros(relaxation.objective.dim()),
+            shifted: Array2::zeros((swept, swept)),
         }
     }
 
@@ -41,14 +45,19 @@ impl Polyhedron {
     }
 
     /// Writes the projection of `v`, found to about `tolerance`, to `z`.
-    #[inline(always)]
     pub(super) fn project(
         &mut self,
         relaxation: &Relaxation,
-        v: &Array2<f64>,
+        v: &Triangle,
         tolerance: f64,
-        z: &mut Array2<f64>,
+        z: &mut Triangle,
     ) {
+        self.fit_multipliers(relaxation, v, tolerance);
+        self.map_shifted(relaxation, v, z, Entry::nearest);
+    }
+
+    /// Improves y, and then λ. Leaves V − λuᵀ − uλᵀ − Σ yA in the rows' slots.
+    fn fit_multipliers(&mut self, relaxation: &Relaxation, v: &Triangle, tolerance: f64) {
         let Self {
             rows,
             lambda,
@@ -56,41 +65,75 @@ impl Polyhedron {
             ..
         } = self;
         let u = relaxation.bounded_vector.as_ref();
-        let pull = |i: usize, j: usize| u.map_or(0.0, |u| lambda[i] * u[j] + u[i] * lambda[j]);
-        shifted.assign(v);
-        for (value, &Slot { i, j }) in rows.values.iter_mut().zip(&rows.slots) {
-            *value = v[[i, j]] - pull(i, j);
+        let pull = |lambda: &Array1<f64>, i: usize, j: usize| {
+            u.map_or(0.0, |u| lambda[i] * u[j] + u[i] * lambda[j])
+        };
+        for (value, &Slot { i, j }) in zip(&mut rows.values, &rows.slots) {
+            *value = v.entries[place(i, j)] - pull(lambda, i, j);
         }
         rows.project(&mut self.row_multipliers, tolerance, MAX_ROW_SWEEPS);
-        for (value, &Slot { i, j }) in rows.values.iter().zip(&rows.slots) {
-            shifted[[i, j]] = value + pull(i, j);
+        let Some(u) = u else { return };
+        v.write_to(shifted);
+        for (value, &Slot { i, j }) in zip(&rows.values, &rows.slots) {
+            shifted[[i, j]] = value + pull(lambda, i, j);
             shifted[[j, i]] = shifted[[i, j]];
         }
-        if let Some(u) = u {
-            for _ in 0..MAX_VECTOR_SWEEPS {
-                if fit_vector(shifted, &relaxation.entries, u, lambda) <= tolerance {
-                    break;
-                }
-            }
-            for (i, mut row) in shifted.rows_mut().into_iter().enumerate() {
-                let (own_lambda, own_u) = (lambda[i], u[i]);
-                Zip::from(&mut row)
-                    .and(u)
-                    .and(&*lambda)
-                    .for_each(|x, u, l| *x -= own_lambda * u + own_u * l);
+        for _ in 0..MAX_VECTOR_SWEEPS {
+            let moved = pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || fit_vector(shifted, &relaxation.entries, u, lambda),
+            );
+            if moved <= tolerance {
+                break;
             }
         }
-        Zip::from(z)
-            .and(&*shifted)
-            .and(&relaxation.entries)
-            .for_each(|z, &x, entry| *z = entry.nearest(x));
+        for (value, &Slot { i, j }) in zip(&mut rows.values, &rows.slots) {
+            *value = shifted[[i, j]] - pull(lambda, i, j);
+        }
     }
 
-    /// What the ranges added to the last projection: η, up to the penalty.
-    pub(super) fn entry_multipliers(&self, relaxation: &Relaxation) -> Array2<f64> {
-        let mut eta = Zip::from(&self.shifted)
-            .and(&relaxation.entries)
-            .map_collect(|&x, entry| entry.nearest(x) - x);
+    /// Writes `map(range, entry)` to `out` for each entry of V − λuᵀ − uλᵀ − Σ yA.
+    fn map_shifted(
+        &self,
+        relaxation: &Relaxation,
+        v: &Triangle,
+        out: &mut Triangle,
+        map: impl Fn(Entry, f64) -> f64 + Sync,
+    ) {
+        let contiguous = "the solver's arrays are contiguous";
+        let lambda = self.lambda.as_slice().expect(contiguous);
+        let u = relaxation.bounded_vector.as_ref();
+        let u = u.map(|u| u.as_slice().expect(contiguous));
+        out.in_bands(|band, rows| {
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || {
+                    for (i, row) in zip(band, rows) {
+                        let entries = zip(row, zip(lower_row(&relaxation.entries, i), v.row(i)));
+                        if let Some(u) = u {
+                            let (own_lambda, own_u) = (lambda[i], u[i]);
+                            for ((out, (&range, v)), (u, l)) in zip(entries, zip(u, lambda)) {
+                                *out = map(range, v - own_lambda * u - own_u * l);
+                            }
+                        } else {
+                            for (out, (&range, &v)) in entries {
+                                *out = map(range, v);
+                            }
+                        }
+                    }
+                },
+            );
+        });
+        for (&value, &Slot { i, j }) in zip(&self.rows.values, &self.rows.slots) {
+            out.entries[place(i, j)] = map(relaxation.entries[[i, j]], value);
+        }
+    }
+
+    /// What the ranges added to the last projection, which was of `v`: η, up to the penalty.
+    pub(super) fn entry_multipliers(&self, relaxation: &Relaxation, v: &Triangle) -> Array2<f64> {
+        let mut eta = Triangle::zeros(relaxation.order());
+        self.map_shifted(relaxation, v, &mut eta, |range, x| range.nearest(x) - x);
+        let mut eta = eta.to_square();
         // The sweeps leave out entries that are fixed at 0, so η must absorb the rows' terms there.
         for (row, y) in relaxation.rows.iter().zip(&self.row_multipliers) {
             for &(i, j, a) in row

@@ -1,5 +1,6 @@
 //! The sparse inequalities, packed for sweeps of dual coordinate ascent (Hildreth 1957).
 
+use super::triangle::place;
 use super::{Entry, Relaxation};
 
 /// An entry of the lower triangle that some row touches.
@@ -42,7 +43,7 @@ impl Rows {
             return this;
         }
         let n = relaxation.order();
-        let mut slot_of = vec![u32::MAX; n * n];
+        let mut slot_of = vec![u32::MAX; place(n, 0)];
         for row in &relaxation.rows {
             let (start, mut squares) = (this.terms.len(), 0.0);
             for &(i, j, coefficient) in &row.terms {
@@ -52,7 +53,7 @@ impl Rows {
                     Entry::NonNegative => 0.0,
                     Entry::Zero => continue,
                 };
-                let slot = &mut slot_of[i * n + j];
+                let slot = &mut slot_of[place(i, j)];
                 if *slot == u32::MAX {
                     *slot = this.slots.len() as u32;
                     this.slots.push(Slot { i, j });

@@ -1,10 +1,14 @@
 //! The iteration.
 
-use ndarray::{Array1, Array2, ArrayView2, Zip};
-use planted_linalg::LinalgError;
+use std::iter::zip;
+use std::sync::OnceLock;
+
+use ndarray::{Array1, Array2, ArrayView2, s};
+use planted_linalg::{LinalgError, gemm, gemm_on_cores};
 
 use super::polyhedron::Polyhedron;
 use super::spectral::SpectralSet;
+use super::triangle::{Triangle, lower_row, squares};
 use super::{Duals, Relaxation, Row};
 
 /// α.
@@ -35,12 +39,14 @@ pub struct Solver {
     spectral: SpectralSet,
     penalty: f64,
     /// V = Z + U, where ρU is the multiplier of X = Z.
-    v: Array2<f64>,
-    z: Array2<f64>,
-    x: Array2<f64>,
-    scratch: Array2<f64>,
+    v: Triangle,
+    z: Triangle,
+    /// F, with X = FᵀF.
+    factor: Array2<f64>,
+    /// X in full, once it is asked for.
+    x: OnceLock<Array2<f64>>,
     /// Z and V at the last change of the penalty.
-    anchor: (Array2<f64>, Array2<f64>),
+    anchor: (Triangle, Triangle),
     residual: f64,
     iterations: usize,
     epoch: usize,
@@ -96,12 +102,13 @@ impl Solver {
             (start.vector.len(), start.rows.len()),
             (n, relaxation.rows.len())
         );
-        relaxation.entries = relaxation.entries.as_standard_layout().into_owned();
+        relaxation.objective = with_contiguous_rows(relaxation.objective);
+        relaxation.entries = with_contiguous_rows(relaxation.entries);
         let mut polyhedron = Polyhedron::new(&relaxation);
         (polyhedron.lambda, polyhedron.row_multipliers) = (start.vector, start.rows);
         polyhedron.scale_multipliers(start.penalty.recip());
-        let v = start.state.as_standard_layout().into_owned();
-        let mut z = Array2::zeros((n, n));
+        let v = Triangle::from_lower(start.state.view());
+        let mut z = Triangle::zeros(n);
         polyhedron.project(&relaxation, &v, 0.0, &mut z);
         Self {
             residual: (relaxation.trace as f64).sqrt(),
@@ -110,8 +117,8 @@ impl Solver {
             spectral: SpectralSet::default(),
             penalty: start.penalty,
             anchor: (z.clone(), v.clone()),
-            x: z.clone(),
-            scratch: Array2::zeros((n, n)),
+            factor: Array2::zeros((0, n)),
+            x: OnceLock::new(),
             v,
             z,
             iterations: 0,
@@ -131,7 +138,7 @@ impl Solver {
             if stop() {
                 break;
             }
-            pulp::Arch::new().dispatch(Step(self))?;
+            self.step()?;
             if self.residual() <= tolerance {
                 return Ok(true);
             }
@@ -139,43 +146,10 @@ impl Solver {
         Ok(false)
     }
 
-    #[inline(always)]
     fn step(&mut self) -> Result<(), LinalgError> {
-        let Self {
-            relaxation,
-            v,
-            z,
-            x,
-            scratch,
-            ..
-        } = self;
-        // X ← Π_spectral(Z − U + C/ρ)
-        let inverse = self.penalty.recip();
-        Zip::from(&mut *scratch)
-            .and(&*z)
-            .and(&*v)
-            .and(&relaxation.objective)
-            .for_each(|w, z, v, c| *w = 2.0 * z - v + c * inverse);
-        self.spectral
-            .project(relaxation, scratch, INEXACTNESS * self.residual, x)?;
-        // V ← V + α(X − Z)
-        Zip::from(&mut *scratch)
-            .and(&*x)
-            .and(&*z)
-            .and(&mut *v)
-            .for_each(|d, x, z, v| {
-                *d = x - z;
-                *v += OVER_RELAXATION * *d;
-            });
-        self.residual = scratch
-            .rows()
-            .into_iter()
-            .map(|row| row.dot(&row))
-            .sum::<f64>()
-            .sqrt();
-        // Z ← Π_polyhedron(V)
-        self.polyhedron
-            .project(relaxation, v, INEXACTNESS * self.residual, z);
+        self.project_onto_spectral_set()?; // X ← Π_spectral(Z − U + C/ρ)
+        self.advance(); // V ← V + α(X − Z)
+        self.project_onto_polyhedron(); // Z ← Π_polyhedron(V)
         self.iterations += 1;
         self.epoch += 1;
         if self.epoch >= EPOCH.min(3 + self.iterations / 2).max(self.iterations / 50) {
@@ -184,36 +158,78 @@ impl Solver {
         Ok(())
     }
 
+    fn project_onto_spectral_set(&mut self) -> Result<(), LinalgError> {
+        let (c, inverse) = (&self.relaxation.objective, self.penalty.recip());
+        let write_row = |i: usize, row: &mut [f64]| {
+            let terms = zip(zip(self.z.row(i), self.v.row(i)), lower_row(c, i));
+            zip(row, terms).for_each(|(w, ((z, v), c))| *w = 2.0 * z - v + c * inverse);
+        };
+        let tolerance = INEXACTNESS * self.residual;
+        self.factor = self
+            .spectral
+            .project(&self.relaxation, write_row, tolerance)?;
+        self.x.take();
+        Ok(())
+    }
+
+    /// Also measures X − Z. Each band of X is formed in cache, and never stored.
+    fn advance(&mut self) {
+        let (factor, z) = (&self.factor, &self.z);
+        let sums = self.v.in_bands(|band, rows| {
+            let mut x = Array2::zeros((band.len(), band.end));
+            let (left, right) = (s![.., band.clone()], s![.., ..band.end]);
+            gemm(
+                1.0,
+                factor.slice(left).t(),
+                factor.slice(right),
+                0.0,
+                x.view_mut(),
+            );
+            let mut sum = 0.0;
+            for ((i, v), x) in zip(zip(band, rows), x.rows_mut()) {
+                let difference = &mut x.into_slice().expect("rows are contiguous")[..=i];
+                for ((d, z), v) in zip(zip(&mut *difference, z.row(i)), v) {
+                    *d -= z;
+                    *v += OVER_RELAXATION * *d;
+                }
+                sum += squares(difference);
+            }
+            sum
+        });
+        self.residual = sums.iter().sum::<f64>().sqrt();
+    }
+
+    fn project_onto_polyhedron(&mut self) {
+        let tolerance = INEXACTNESS * self.residual;
+        self.polyhedron
+            .project(&self.relaxation, &self.v, tolerance, &mut self.z);
+    }
+
     /// Moves ρ halfway to the value at which Z and U travel equally fast. Rescales U too: the true
     /// multiplier ρU must not jump.
     fn rebalance_penalty(&mut self) {
         let (mut primal, mut dual) = (0.0_f64, 0.0_f64);
-        Zip::from(&self.z)
-            .and(&self.v)
-            .and(&self.anchor.0)
-            .and(&self.anchor.1)
-            .for_each(|z, v, old_z, old_v| {
-                primal += (z - old_z).powi(2);
-                dual += (v - old_v - z + old_z).powi(2);
-            });
+        for i in 0..self.relaxation.order() {
+            let travel = |now: &Triangle, then: &Triangle| {
+                Vec::from_iter(zip(now.row(i), then.row(i)).map(|(now, then)| now - then))
+            };
+            let z = travel(&self.z, &self.anchor.0);
+            let mut u = travel(&self.v, &self.anchor.1);
+            zip(&mut u, &z).for_each(|(u, z)| *u -= z);
+            primal += squares(&z);
+            dual += squares(&u);
+        }
         if self.residual() > 1e-12 {
             let factor = ((dual + 1e-30) / (primal + 1e-30))
                 .powf(0.25)
                 .clamp(0.25, 4.0);
             self.penalty *= factor;
-            Zip::from(&mut self.v)
-                .and(&self.z)
-                .for_each(|v, z| *v = z + (*v - z) / factor);
+            zip(&mut self.v.entries, &self.z.entries).for_each(|(v, z)| *v = z + (*v - z) / factor);
             self.polyhedron.scale_multipliers(factor.recip());
-            self.polyhedron.project(
-                &self.relaxation,
-                &self.v,
-                INEXACTNESS * self.residual,
-                &mut self.z,
-            );
+            self.project_onto_polyhedron();
         }
-        self.anchor.0.assign(&self.z);
-        self.anchor.1.assign(&self.v);
+        self.anchor.0.entries.copy_from_slice(&self.z.entries);
+        self.anchor.1.entries.copy_from_slice(&self.v.entries);
         self.epoch = 0;
     }
 
@@ -234,13 +250,25 @@ impl Solver {
 
     /// The iterate X. It lies in the spectral set, and within [`Self::residual`] of the polyhedron.
     pub fn x(&self) -> ArrayView2<'_, f64> {
-        self.x.view()
+        let assemble = || {
+            if self.iterations == 0 {
+                return self.z.to_square();
+            }
+            let mut x = Array2::zeros(self.relaxation.objective.dim());
+            gemm_on_cores(1.0, self.factor.t(), self.factor.view(), 0.0, x.view_mut());
+            x
+        };
+        // Not inside the lock: a thread that waits for its tasks may take up one that asks for X.
+        if self.x.get().is_none() {
+            let _ = self.x.set(assemble());
+        }
+        self.x.get().expect("it has just been set").view()
     }
 
     /// ⟨C, X⟩.
     pub fn objective(&self) -> f64 {
-        Zip::from(&self.relaxation.objective)
-            .and(&self.x)
+        ndarray::Zip::from(&self.relaxation.objective)
+            .and(self.x())
             .fold(0.0, |sum, c, x| sum + c * x)
     }
 
@@ -256,14 +284,14 @@ impl Solver {
 
     /// About how many multiplications the iterations so far took.
     pub fn work(&self) -> u64 {
-        (self.spectral.work + 30 * self.iterations) as u64 * self.x.len() as u64
+        (self.spectral.work + 30 * self.iterations) as u64 * self.relaxation.objective.len() as u64
     }
 
     /// The current multipliers, which give a bound at any iteration.
     pub fn duals(&self) -> Duals {
-        let WarmStart { vector, rows, .. } = self.warm_start();
+        let (vector, rows) = self.vector_and_row_multipliers();
         Duals {
-            entries: self.polyhedron.entry_multipliers(&self.relaxation) * self.penalty,
+            entries: self.polyhedron.entry_multipliers(&self.relaxation, &self.v) * self.penalty,
             vector,
             rows,
         }
@@ -271,28 +299,28 @@ impl Solver {
 
     /// The point that [`Self::resume`] would go on from.
     pub fn warm_start(&self) -> WarmStart {
+        let (vector, rows) = self.vector_and_row_multipliers();
         WarmStart {
-            state: self.v.clone(),
+            state: self.v.to_square(),
             penalty: self.penalty,
-            vector: &self.polyhedron.lambda * self.penalty,
-            rows: self
-                .polyhedron
-                .row_multipliers
-                .iter()
-                .map(|y| y * self.penalty)
-                .collect(),
+            vector,
+            rows,
         }
+    }
+
+    fn vector_and_row_multipliers(&self) -> (Array1<f64>, Vec<f64>) {
+        let rows = self.polyhedron.row_multipliers.iter();
+        (
+            &self.polyhedron.lambda * self.penalty,
+            rows.map(|y| y * self.penalty).collect(),
+        )
     }
 }
 
-/// One iteration, compiled once for each set of vector instructions.
-struct Step<'a>(&'a mut Solver);
-
-impl pulp::WithSimd for Step<'_> {
-    type Output = Result<(), LinalgError>;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
-        self.0.step()
+fn with_contiguous_rows<T: Clone>(matrix: Array2<T>) -> Array2<T> {
+    if matrix.is_standard_layout() {
+        matrix
+    } else {
+        matrix.as_standard_layout().into_owned()
     }
 }
