@@ -1,6 +1,7 @@
 //! Finds the inequalities that a fractional Y breaks most.
 
 use std::collections::HashSet;
+use std::iter::zip;
 
 use ndarray::{Array1, Array2};
 use planted_certify::check::{Cut, Form};
@@ -9,6 +10,10 @@ use rayon::prelude::*;
 
 /// The most terms that a round of clique cuts adds, for each item.
 const CLIQUE_TERMS_PER_ITEM: usize = 200;
+/// The items most tied to an apex, among which its cuts are sought. The worst ones lie there.
+const NEIGHBOURS: usize = 256;
+/// Separate running maxima, which let the compiler use vector instructions.
+const LANES: usize = 16;
 
 /// The cut as an inequality on X.
 pub(crate) fn row(cut: &Cut, roots: &Array1<f64>, clique_limit: f64) -> Row {
@@ -63,37 +68,42 @@ pub(crate) fn separate(form: &Form, y: &Array2<f64>, present: &[Cut], limit: usi
         .collect()
 }
 
-/// For each i and j, their pair cut and their most broken triangle, which spreads cuts over Y.
+/// For each i and each neighbour j, their pair cut and their most broken triangle, which spreads
+/// cuts over Y.
 fn pairs_and_triangles(y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
+    // In units of `least`, single precision has the range and the digits to rank cuts.
+    let n = y.nrows();
+    let width = n.next_multiple_of(LANES);
+    let mut ties = vec![0.0; n * width];
+    for (to, from) in zip(ties.chunks_mut(width), y.rows()) {
+        zip(to, from).for_each(|(to, from)| *to = (from.max(0.0) / least) as f32);
+    }
+    let row = |i: usize| &ties[i * width..][..width];
     let at_apex = |i: usize| {
-        let (apex, mut found) = (y.row(i), Vec::new());
-        let mut near = Vec::from_iter(
-            (0..apex.len())
-                .filter(|&j| j != i && apex[j] > least)
-                .map(|j| (j, apex[j])),
-        );
-        near.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for &(j, y_ij) in &near {
-            let excess = y_ij - apex[i];
+        let mut near = Vec::from_iter((0..n).filter(|&j| j != i && row(i)[j] > 1.0));
+        let mut apex = vec![f32::NEG_INFINITY; width];
+        near.iter().for_each(|&h| apex[h] = row(i)[h]);
+        let nearest = f64::from(apex.iter().copied().fold(0.0, f32::max)) * least;
+        if near.len() > NEIGHBOURS {
+            near.select_nth_unstable_by(NEIGHBOURS, |&a, &b| apex[b].total_cmp(&apex[a]));
+            near.truncate(NEIGHBOURS);
+        }
+        let mut found = Vec::new();
+        for j in near {
+            let excess = y[[i, j]] - y[[i, i]];
             if excess > least {
                 found.push((excess, Cut::Pair([i as u32, j as u32])));
             }
-            let (across, mut worst, mut third) = (y.row(j), least, None);
-            for &(h, y_ih) in &near {
-                // Yⱼₕ is not negative, and the entries that follow are smaller.
-                if excess + y_ih <= worst {
-                    break;
-                }
-                if excess + y_ih - across[h] > worst && h != j {
-                    (worst, third) = (excess + y_ih - across[h], Some(h));
-                }
+            // Yⱼₕ is not negative, so no third item can add more than the nearest.
+            if excess + nearest <= least {
+                continue;
             }
-            found.extend(third.map(|h| {
-                (
-                    worst,
-                    Cut::Triangle([i, j.min(h), j.max(h)].map(|item| item as u32)),
-                )
-            }));
+            let (h, difference) = largest_difference(&apex, row(j));
+            let broken = excess + f64::from(difference) * least;
+            if broken > least && h != j {
+                let items = [i, j.min(h), j.max(h)].map(|item| item as u32);
+                found.push((broken, Cut::Triangle(items)));
+            }
         }
         found
     };
@@ -102,6 +112,28 @@ fn pairs_and_triangles(y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
         .with_min_len(100)
         .flat_map_iter(at_apex)
         .collect()
+}
+
+/// Where a − b is largest, and its value there. The length of both is a multiple of [`LANES`].
+fn largest_difference(a: &[f32], b: &[f32]) -> (usize, f32) {
+    let mut tops = [f32::NEG_INFINITY; LANES];
+    for (a, b) in zip(a.as_chunks::<LANES>().0, b.as_chunks::<LANES>().0) {
+        tops = std::array::from_fn(|lane| {
+            let difference = a[lane] - b[lane];
+            if tops[lane] > difference {
+                tops[lane]
+            } else {
+                difference
+            }
+        });
+    }
+    let lane = (0..LANES).fold(
+        0,
+        |best, lane| if tops[lane] > tops[best] { lane } else { best },
+    );
+    let mut places = (lane..a.len()).step_by(LANES);
+    let place = places.find(|&h| a[h] - b[h] == tops[lane]);
+    (place.unwrap_or(lane), tops[lane])
 }
 
 /// Grows k + 1 items from each one, always adding the item least tied to those chosen.
@@ -123,7 +155,9 @@ fn cliques(form: &Form, y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
     // A cut has a term for each of its pairs, so a large k affords fewer of them.
     let stride = (form.k() * (form.k() + 1) / 2).div_ceil(CLIQUE_TERMS_PER_ITEM);
     (stride - 1..form.order())
+        .into_par_iter()
         .step_by(stride)
+        .with_min_len(100)
         .filter_map(grow)
         .collect()
 }

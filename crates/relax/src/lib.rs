@@ -21,5 +21,9 @@ use planted_certify::multipliers::root_masses;
 /// The Y of a solver's X = √w·Y·√w.
 fn unscale(form: &Form, x: ndarray::ArrayView2<f64>) -> ndarray::Array2<f64> {
     let roots = root_masses(form);
-    ndarray::Array2::from_shape_fn(x.dim(), |(i, j)| x[[i, j]] / (roots[i] * roots[j]))
+    let mut y = x.as_standard_layout().into_owned();
+    for (mut row, own) in y.rows_mut().into_iter().zip(&roots) {
+        row.zip_mut_with(&roots, |entry, other| *entry /= own * other);
+    }
+    y
 }

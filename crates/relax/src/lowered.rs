@@ -2,7 +2,6 @@
 
 use ndarray::{Array1, Array2};
 use planted_certify::check::{Form, Scores, Spectral};
-use planted_linalg::SymmetricEigen;
 use planted_model::bits;
 use planted_sdp::first_order::{Duals, Entry, Relaxation};
 use planted_sdp::{BlockValue, Program, Relation, Settings, SolveError};
@@ -103,7 +102,7 @@ pub fn solve_interior(
         vector,
         rows: Vec::new(),
     };
-    let multipliers = from_duals(form, &duals, &[], false, &mut SymmetricEigen::default());
+    let multipliers = from_duals(form, duals, &[], false);
     let Some(BlockValue::Matrix(x)) = solution.x.into_iter().next() else {
         unreachable!("the program's first block is X");
     };

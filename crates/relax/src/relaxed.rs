@@ -16,7 +16,6 @@ pub struct Relaxed<'a> {
     pub solver: Solver,
     form: &'a Form,
     cuts: Vec<Cut>,
-    eigen: SymmetricEigen,
 }
 
 /// Where a run ended, for a subproblem to start from.
@@ -34,7 +33,6 @@ impl<'a> Relaxed<'a> {
             solver: Solver::new(relaxation),
             form,
             cuts: Vec::new(),
-            eigen: SymmetricEigen::default(),
         }
     }
 
@@ -74,12 +72,7 @@ impl<'a> Relaxed<'a> {
                 rows,
             },
         );
-        Self {
-            solver,
-            form,
-            cuts,
-            eigen: SymmetricEigen::default(),
-        }
+        Self { solver, form, cuts }
     }
 
     /// The point that [`Self::resume`] starts from.
@@ -114,23 +107,11 @@ impl<'a> Relaxed<'a> {
     pub fn multipliers(&mut self) -> Option<Spectral> {
         // Far from convergence, single precision in η loses nothing that shows.
         let short = self.solver.residual() > 1e-6;
-        from_duals(
-            self.form,
-            &self.solver.duals(),
-            &self.cuts,
-            short,
-            &mut self.eigen,
-        )
+        from_duals(self.form, self.solver.duals(), &self.cuts, short)
     }
 }
 
-pub(crate) fn from_duals(
-    form: &Form,
-    duals: &Duals,
-    cuts: &[Cut],
-    short: bool,
-    eigen: &mut SymmetricEigen,
-) -> Option<Spectral> {
+pub(crate) fn from_duals(form: &Form, duals: Duals, cuts: &[Cut], short: bool) -> Option<Spectral> {
     let roots = root_masses(form);
     let support = if let Scores::Dense(_) = form.scores() {
         Support::All
@@ -141,6 +122,7 @@ pub(crate) fn from_duals(
         let entry = duals.entries[[i, j]] * roots[i] * roots[j];
         if short { shorten(entry) } else { entry }
     });
+    drop(duals.entries);
     let needed = duals.vector.iter().any(|&lambda| lambda != 0.0);
     let lambda = Packed(if needed {
         (&duals.vector * &roots).to_vec()
@@ -157,6 +139,6 @@ pub(crate) fn from_duals(
             cuts,
             ..Spectral::default()
         },
-        eigen,
+        &mut SymmetricEigen::default(),
     )
 }

@@ -27,6 +27,8 @@ pub fn complete(
     let count = (form.k() - usize::from(coupling.is_some())).max(1);
 
     let top = eigen.largest(matrix.view(), count).ok()?;
+    // The margin below builds another matrix of this size.
+    drop(matrix);
     let (&mu, above) = top.values.split_last()?;
     let factor = Array2::from_shape_fn((form.order(), above.len()), |(i, c)| {
         roots[i] * top.vectors[[c, i]] * (above[c] - mu).sqrt()
