@@ -1,6 +1,7 @@
 //! First-order iterations on one subproblem, with rounds of cutting planes while they pay.
 
 use planted_certify::check::Form;
+use planted_linalg::pace;
 use planted_model::Clustering;
 use planted_relax::{Relaxed, Seed, most_fractional_pair};
 
@@ -12,6 +13,12 @@ use crate::tuning::clusters::ROUND;
 const CUTS_PER_ITEM: usize = 16;
 /// From this residual on, X is close enough to show which cuts it needs.
 const CUTTING_RESIDUAL: f64 = 0.03;
+/// From this order on, a bound costs about as much as a round's iterations. So there are more cuts
+/// between two bounds: this many for each item at once, and short rounds that no bound follows.
+const LARGE_ORDER: usize = 600;
+const LARGE_CUTS_PER_ITEM: usize = 40;
+const SHORT_ROUNDS: usize = 2;
+const SHORT_ROUND: usize = ROUND / 2;
 
 /// Where to branch, and the iterate that both children start from.
 pub(super) struct Fork {
@@ -62,7 +69,7 @@ impl Cutting<'_> {
             let inherent = (relaxed.solver.objective() - goal) / gap;
             cutting |= residual <= CONVERGED || (inherent > 0.0 && residual < CUTTING_RESIDUAL);
             let added = if cutting {
-                relaxed.add_cuts(CUTS_PER_ITEM * form.order())
+                relaxed.add_cuts(most_cuts(form.order()))
             } else {
                 0
             };
@@ -74,9 +81,37 @@ impl Cutting<'_> {
                 });
                 return None;
             }
+            let has_room = done + SHORT_ROUNDS * SHORT_ROUND < self.max_iterations;
+            if added > 0 && form.order() >= LARGE_ORDER && has_room {
+                take_short_rounds(target, relaxed);
+            }
             Some(ROUND)
         });
         fork
+    }
+}
+
+fn most_cuts(order: usize) -> usize {
+    if order < LARGE_ORDER {
+        CUTS_PER_ITEM * order
+    } else {
+        LARGE_CUTS_PER_ITEM * order
+    }
+}
+
+/// Iterates and adds cuts, as long as that leaves time for a round that ends in a bound.
+fn take_short_rounds<'t>(target: &impl Target<'t>, relaxed: &mut Relaxed) {
+    let (clock, order) = (target.run().clock, target.form().order());
+    let _threads = bound::blas_threads(order);
+    let reserve = 6 * pace::eigen(order);
+    let late = || clock.stopped() || clock.time_left().is_some_and(|left| left < reserve);
+    for _ in 0..SHORT_ROUNDS {
+        // After a breakdown the next round breaks down too, and reports it.
+        let goes_on = matches!(relaxed.solver.run(CONVERGED, SHORT_ROUND, late), Ok(false));
+        if !goes_on || late() {
+            return;
+        }
+        relaxed.add_cuts(most_cuts(order));
     }
 }
 
