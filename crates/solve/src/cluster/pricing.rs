@@ -126,7 +126,9 @@ impl<'a> Pricing<'a> {
             && let Some(groups) = self.search.answer()
         {
             let polished = self.guesser.polish(&groups);
+            let crossed = self.guesser.combine(best.groups(), &polished);
             best.offer(polished);
+            best.offer(crossed);
         }
     }
 

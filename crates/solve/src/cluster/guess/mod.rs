@@ -59,7 +59,7 @@ impl<'a> Guesser<'a> {
     }
 
     /// For any clustering, given its whole form.
-    pub(super) fn on_form(form: &'a Form, clock: Clock<'a>) -> Self {
+    pub(crate) fn on_form(form: &'a Form, clock: Clock<'a>) -> Self {
         let Scores::Dense(scores) = form.scores() else {
             unreachable!("a clustering's form has dense scores");
         };
