@@ -1,6 +1,6 @@
 //! Symmetric matrices of intervals, and the proof that one is positive definite.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use planted_linalg::{prove_positive_definite, syrk};
 use planted_model::Interval;
 use rayon::prelude::*;
@@ -23,6 +23,7 @@ impl IntervalMatrix {
         let (n, rank) = b.dim();
         let mut lower = Array2::zeros((n, n));
         if rank > 0 {
+            // In any order of summation, an entry with r terms is off by at most rε·Σ|BᵢₗBⱼₗ|.
             syrk(1.0, b, 0.0, lower.view_mut());
         }
         let height = (BAND_ENTRIES / n.max(1)).max(64);
@@ -44,12 +45,23 @@ impl IntervalMatrix {
         let bands = entries.par_chunks_mut(height * n.max(1)).enumerate();
         let bands: Vec<_> = bands.map(fill_band).collect();
 
-        let mut row_errors = product_errors(b);
+        let mut row_errors = product_errors(b, Interval::count(rank) * Interval::of(f64::EPSILON));
         for (i, error) in row_errors.iter_mut().enumerate() {
             let widths = bands.iter().map(|widths| widths[i]).sum();
             *error += Interval::of_rounded_sums([0.0, widths], 2 * n);
         }
         Self { lower, row_errors }
+    }
+
+    /// BBᵀ for an inexact B, where each exact product of two entries is the doubles' times `ratio`.
+    pub(crate) fn gram(b: ArrayView2<f64>, ratio: Interval) -> Self {
+        let mut gram = Self::new(b, |_, row| row.fill(Interval::ZERO));
+        let more = product_errors(b, (ratio - Interval::ONE).abs());
+        gram.row_errors
+            .iter_mut()
+            .zip(more)
+            .for_each(|(error, more)| *error += more);
+        gram
     }
 
     /// Adds `term` to entry (i, j) and so to its mirror image.
@@ -63,7 +75,7 @@ impl IntervalMatrix {
     }
 
     /// Returns `true` only if every matrix within the errors is positive definite.
-    pub(crate) fn is_positive_definite(mut self) -> bool {
+    pub(crate) fn prove_definite(mut self) -> bool {
         let errors = Vec::from_iter(self.row_errors.iter().map(|error| error.high()));
         prove_positive_definite(self.lower.view_mut(), &errors)
     }
@@ -81,23 +93,22 @@ fn store(row: &[Interval], doubles: &mut [f64], widths: &mut [f64]) -> f64 {
     total
 }
 
-/// For each row of BBᵀ as BLAS computes it, the sum of its errors. In any order of summation, an
-/// entry with r terms is off by at most rε·Σ|BᵢₗBⱼₗ|, plus the least normal double for each term.
-fn product_errors(b: ArrayView2<f64>) -> Vec<Interval> {
-    let size = |&entry: &f64| Interval::of(entry).abs();
-    let (n, rank) = (Interval::count(b.nrows()), Interval::count(b.ncols()));
-    let columns: Vec<Interval> = b
-        .t()
-        .outer_iter()
-        .map(|column| column.iter().map(size).sum())
-        .collect();
-    let row_error = |row: ndarray::ArrayView1<f64>| {
-        let sizes: Interval = row
-            .iter()
-            .zip(&columns)
-            .map(|(b, &column)| size(b) * column)
-            .sum();
-        rank * (Interval::of(f64::EPSILON) * sizes + n * Interval::of(f64::MIN_POSITIVE))
+/// For each row of BBᵀ, the sum of its errors if each term is off by this `share` of its size, and
+/// by the least normal double for underflow.
+fn product_errors(b: ArrayView2<f64>, share: Interval) -> Vec<Interval> {
+    let sizes = b.mapv(f64::abs);
+    let sum = |sum: f64, terms: usize| Interval::of_rounded_sums([0.0, sum], terms + 1);
+    let columns = sizes
+        .sum_axis(Axis(0))
+        .mapv(|total| sum(total, b.nrows()).high());
+    let underflow = Interval::count(b.len()) * Interval::of(f64::MIN_POSITIVE);
+    let row_error = |row: ArrayView1<f64>| {
+        share
+            * sum(
+                row.iter().zip(&columns).map(|(b, column)| b * column).sum(),
+                b.ncols(),
+            )
+            + underflow
     };
-    b.outer_iter().map(row_error).collect()
+    sizes.outer_iter().map(row_error).collect()
 }

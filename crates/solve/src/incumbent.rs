@@ -28,7 +28,7 @@ pub(crate) struct Incumbent<'a> {
 impl<'a> Incumbent<'a> {
     pub(crate) fn new(run: &'a Run<'a>) -> Result<Self, SolveError> {
         let score = match run.instance {
-            Instance::Clustering(clustering) if !run.clock.allows(4 * pair_pass(clustering)) => {
+            Instance::Clustering(clustering) if !run.clock.allows(2 * pair_pass(clustering)) => {
                 clustering.bound_without_pairs()
             }
             _ => None,

@@ -69,8 +69,9 @@ pub(crate) mod clusters {
     pub(crate) const PART_SIZE: usize = 200;
     /// Parts grow by this factor, so that all the earlier sizes cost less than the last.
     pub(crate) const PART_GROWTH: f64 = 2.5;
-    /// The iterations of a part, after which its bound is within a tenth of what splitting loses.
-    pub(crate) const PART_ITERATIONS: usize = 240;
+    /// The iterations of a part. By then its bound is near what splitting allows, and later ones cost
+    /// more, as the rank grows.
+    pub(crate) const PART_ITERATIONS: usize = 120;
 }
 
 pub(crate) mod prices {
@@ -83,15 +84,19 @@ pub(crate) mod prices {
     pub(crate) const WIDEST_GAP: f64 = 0.03;
     /// Searches of all centres, which find what climbing misses, get this share of the rounds' work.
     pub(crate) const SURVEY_SHARE: f64 = 0.4;
-    /// A check of less work than this is made even for a small gain, since it hardly shows.
-    pub(crate) const CHEAP_CHECK: u64 = 1_000_000_000;
+    /// Only a search of less work than this is made between rounds, and checked for a small gain.
+    pub(crate) const CHEAP_SURVEY: u64 = 3_000_000_000;
     /// The rounds have stalled if doubling their number takes less than this share off the gap.
     pub(crate) const LEAST_GAIN: f64 = 0.15;
     /// The rounds before that is first asked. The public tables that prices close need 1 to 300.
     pub(crate) const FIRST_ROUNDS: usize = 48;
-    /// One long search may take this share of the time left, since the checker then takes up to
-    /// twice as long.
-    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.25;
+    /// The checker's search may be forecast to take this share of the time left.
+    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.85;
+    /// The solver searches first only if this many searches would fit, since forecasts can be off by half.
+    pub(crate) const SURVEYS_PER_ALLOWANCE: u64 = 4;
+    /// Without its own search, it asks for this much less than its estimate. A peak that
+    /// climbing missed seldom costs over 0.1% after the first rounds.
+    pub(crate) const VENTURE_ROOM: f64 = 0.0025;
 
     /// About the work of the relaxation on a whole table, which no search should exceed.
     pub(crate) fn relaxation_work(points: usize) -> u64 {

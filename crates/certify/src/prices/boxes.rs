@@ -107,12 +107,13 @@ impl Surveyor<'_> {
     }
 
     /// About the work of a whole survey, from a random few of the boxes of each depth (Knuth's
-    /// estimate, with a population). It gives up past `limit`.
-    pub(super) fn forecast(&self, mut floor: f64, limit: u64, rng: &mut ChaCha8Rng) -> u64 {
+    /// estimate, with a population). It gives up past `limit`. It also reports the peaks that it meets.
+    pub(super) fn forecast(&self, mut floor: f64, limit: u64, rng: &mut ChaCha8Rng) -> Survey {
         let numbers = self.cloud.weights.len() * (self.cloud.axes + 2);
         let followed = (FOLLOWED_NUMBERS / numbers).clamp(12, FOLLOWED) as f64;
         // Each box comes with the number of boxes that it stands for.
         let (mut level, mut total) = (vec![(self.root(), 1.0)], 0.0);
+        let mut peaks = Vec::new();
         while !level.is_empty() && total <= limit as f64 && !(self.stop)() {
             let halve = |(region, count)| {
                 let mut descent = self.descent(floor);
@@ -127,6 +128,7 @@ impl Surveyor<'_> {
                 );
                 // The boxes whose bound is far above the floor have the large subtrees.
                 let promise = count * descent.excess.powi(2);
+                peaks.extend(descent.found.peaks);
                 next.extend(
                     halves
                         .into_iter()
@@ -141,7 +143,11 @@ impl Surveyor<'_> {
             };
             level = next.into_iter().filter_map(follow).collect();
         }
-        total as u64
+        Survey {
+            peaks,
+            work: total as u64,
+            ..Survey::default()
+        }
     }
 
     /// The bounding box, which holds every mean.
@@ -189,7 +195,8 @@ impl Descent<'_> {
             mut reaching,
         } = region;
         self.found.boxes += 1;
-        self.found.work += 200 + 8 * reaching.blocks.len() as u64;
+        let blocks = reaching.blocks.len() / reaching.sums.len();
+        self.found.work += (400 + blocks * (70 + 11 * sides.len())) as u64;
         let open = accelerated(
             #[inline(always)]
             || {

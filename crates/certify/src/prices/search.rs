@@ -32,7 +32,7 @@ pub struct PriceSearch<'a> {
     best_estimate: f64,
 }
 
-/// A step that a search in plain doubles expects the checker to accept.
+/// A step for the checker.
 pub struct Proposal {
     /// The step's contents.
     pub prices: Prices,
@@ -109,7 +109,7 @@ impl<'a> PriceSearch<'a> {
     }
 
     /// About the work of proposing the bound `aim`, which is below the estimate, or else some figure
-    /// above `limit`. The checker's work is much the same.
+    /// above `limit`. The checker's work is much the same. It may meet gains that lower the estimate.
     pub fn forecast(&mut self, aim: f64, limit: u64) -> u64 {
         let (floor, prices) = (self.floor_for(aim), &Reach::new(&self.market.prices));
         let surveyor = Surveyor {
@@ -118,7 +118,9 @@ impl<'a> PriceSearch<'a> {
             tolerance: floor - self.market.top,
             stop: self.stop,
         };
-        surveyor.forecast(floor, limit, &mut self.rng)
+        let forecast = surveyor.forecast(floor, limit, &mut self.rng);
+        self.market.admit(forecast.peaks);
+        forecast.work
     }
 
     /// Searches all centres, to propose the bound `aim`, which is below the estimate. A centre that
@@ -139,26 +141,37 @@ impl<'a> PriceSearch<'a> {
         };
         let survey = surveyor.survey(floor, budget);
         self.market.admit(survey.peaks);
+        let boxes = u32::try_from(4 * survey.boxes + 1000).unwrap_or(u32::MAX);
+        (
+            survey.ceiling.map(|ceiling| self.proposal(ceiling, boxes)),
+            survey.work,
+        )
+    }
+
+    /// Proposes the bound `aim` without a search, so that the checker's is the only one. It fails
+    /// there if some centre gains too much.
+    pub fn venture(&self, aim: f64) -> Proposal {
+        self.proposal(self.floor_for(aim), u32::MAX)
+    }
+
+    fn proposal(&self, ceiling: f64, boxes: u32) -> Proposal {
         let (total, unit) = (self.market.total(), self.frame.unit);
-        let proposal = survey.ceiling.map(|ceiling| {
-            let mu = ceiling + ROUNDING * total.abs();
-            let prices = Prices {
-                mu: mu * unit,
-                lambda: Packed(
-                    self.places
-                        .iter()
-                        .map(|&place| self.market.prices[place] * unit)
-                        .collect(),
-                ),
-                turn: Packed(self.frame.turn.iter().copied().collect()),
-                boxes: u32::try_from(4 * survey.boxes + 1000).unwrap_or(u32::MAX),
-            };
-            Proposal {
-                prices,
-                bound: (total - self.market.k as f64 * mu) * unit,
-            }
-        });
-        (proposal, survey.work)
+        let mu = ceiling + ROUNDING * total.abs();
+        let prices = Prices {
+            mu: mu * unit,
+            lambda: Packed(
+                self.places
+                    .iter()
+                    .map(|&place| self.market.prices[place] * unit)
+                    .collect(),
+            ),
+            turn: Packed(self.frame.turn.iter().copied().collect()),
+            boxes,
+        };
+        Proposal {
+            prices,
+            bound: (total - self.market.k as f64 * mu) * unit,
+        }
     }
 
     /// The μ that would prove `aim`, and at least a little above every known gain.

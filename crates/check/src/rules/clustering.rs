@@ -1,10 +1,12 @@
 //! The rules for clusterings.
 
+use ndarray::Array2;
 use planted_model::{Clustering, Interval, Objective};
 use rayon::prelude::*;
 
 use super::form::{Form, MAX_ORDER};
 use super::points::{Points, ScatterForm};
+use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem, replay};
 use crate::steps::{Prices, Step};
@@ -78,7 +80,9 @@ impl<'a> ClusterNode<'a> {
             "a spectral step has too many items",
         )?;
         let (k, leaves_out) = (self.clustering.k(), self.clustering.leaves_out());
-        let scores = |i, row: &mut [Interval]| self.score_row(i, row);
+        let scores = IntervalMatrix::new(Array2::zeros((self.order, 0)).view(), |i, row| {
+            self.score_row(i, row)
+        });
         Ok(Form::clustering(
             scores,
             self.masses(),

@@ -73,16 +73,15 @@ impl Form {
         }
     }
 
-    /// `k` groups of items, where `scores(i, row)` writes row i of S up to the diagonal.
+    /// `k` groups of items with these scores.
     pub(super) fn clustering(
-        scores: impl Fn(usize, &mut [Interval]) + Sync,
+        mut scores: IntervalMatrix,
         masses: Vec<Interval>,
         apart: &[[usize; 2]],
         k: usize,
         leaves_out: bool,
     ) -> Self {
         let n = masses.len();
-        let mut scores = IntervalMatrix::new(Array2::zeros((n, 0)).view(), scores);
         mirror_lower(scores.lower.view_mut());
         let mut forbidden = BitMatrix::new(n, n);
         for &[i, j] in apart {

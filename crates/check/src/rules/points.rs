@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::boxes::{self, GiveUp};
 use super::form::{Form, MAX_ORDER};
+use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
 use crate::steps::{Eta, Prices, Spectral};
 
@@ -89,9 +90,9 @@ impl Points<'_> {
             columns <= MAX_ORDER,
             "a scatter matrix has too many columns",
         )?;
-        let scatter = self.table.scatter_matrix(&self.members);
-        let scores =
-            |a, row: &mut [Interval]| (0..).zip(row).for_each(|(b, entry)| *entry = scatter(a, b));
+        // About a rounded mean the matrix is only larger, which makes the test harder.
+        let (offsets, ratio) = self.table.offsets(&self.members);
+        let scores = IntervalMatrix::gram(offsets.t(), ratio);
         let form = Form::clustering(scores, vec![Interval::ONE; columns], &[], self.k - 1, true);
         Ok(ScatterForm {
             form,

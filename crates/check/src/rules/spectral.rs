@@ -28,7 +28,7 @@ impl Form {
     /// An m × n biclique with indicators u and v has, in place of Y, xxᵀ with x = (u/√2m, v/√2n).
     /// Then √mn = ⟨S, xxᵀ⟩, and the same steps hold without λ and cuts.
     pub fn prove(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
-        if !self.slack(multipliers)?.is_positive_definite() {
+        if !self.slack(multipliers)?.prove_definite() {
             return Err(Rejection::NotDefinite);
         }
         let bound = self.bound_if_definite(multipliers);

@@ -256,3 +256,35 @@ fn the_clean_up_leaves_out_none_of_equal_points() {
     assert_near(&answer["value"], 20.0);
     assert_eq!(answer["unassigned"], json!([]));
 }
+
+#[test]
+fn a_run_says_what_it_tried_and_why_it_stopped() {
+    let folder = Folder::new();
+    folder.write("cloud.csv", crate::random_points(500));
+    let quick = folder.json("cluster cloud.csv -k 2 --no-proof --quiet");
+    assert_eq!(
+        (&quick["method"], &quick["stopped_by"]),
+        (&json!("principal axes"), &json!("method"))
+    );
+    assert!(
+        quick["notes"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("read 500 rows")
+    );
+    assert_eq!(quick["centres"][1].as_array().unwrap().len(), 3);
+    assert_eq!(
+        folder.json("cluster cloud.csv -k 2 --time-limit 0")["stopped_by"],
+        "time_limit"
+    );
+
+    let output = folder
+        .command("cluster cloud.csv -k 2 --verbose")
+        .output()
+        .unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        log.contains("by prices") && log.contains("stopped by proof"),
+        "{log}"
+    );
+}

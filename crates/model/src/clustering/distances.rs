@@ -6,7 +6,6 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_range};
-use crate::bits::accelerated;
 use crate::{Input, Interval, ProblemError};
 
 /// The distances between items, evaluated on demand.
@@ -124,25 +123,22 @@ impl<'a> Distances<'a> {
         })
     }
 
-    /// For two columns, Σ(x − c)(x′ − c′) over the scaled points `members`, where c is their rounded
-    /// mean. That matrix is at least the one about the exact mean.
-    pub fn scatter_matrix(&self, members: &[usize]) -> impl Fn(usize, usize) -> Interval + Sync {
-        let (centre, m) = (self.mean(members), members.len());
-        let mut offsets = vec![0.0; centre.len() * m];
-        for (place, &i) in members.iter().enumerate() {
-            for (column, (x, c)) in zip(self.point(i), &centre).enumerate() {
-                offsets[column * m + place] = x - c;
-            }
-        }
-        let scales = Vec::from_iter(self.scales.iter().flatten().copied().map(Interval::of));
-        move |a, b| {
-            let [left, right] = [a, b].map(|column| &offsets[column * m..][..m]);
-            let sum = accelerated(
-                #[inline(always)]
-                || Interval::sum_over(left, right, |x, y| x * y),
-            );
-            sum * scales[a] * scales[b] * self.correction
-        }
+    /// The scaled points `members` less their rounded mean, in doubles. Also returns an interval
+    /// that holds the ratio of every exact product of two such entries to that of the doubles.
+    pub fn offsets(&self, members: &[usize]) -> (Array2<f64>, Interval) {
+        let (centre, scales) = (
+            self.mean(members),
+            self.scales.as_deref().unwrap_or_default(),
+        );
+        let entry = |(place, column): (usize, usize)| {
+            (self.point(members[place])[column] - centre[column]) * scales[column]
+        };
+        // Each of the two entries is rounded twice.
+        let ratio = Interval::of_rounded_sums([1.0; 2], 4) * self.correction;
+        (
+            Array2::from_shape_fn((members.len(), scales.len()), entry),
+            ratio,
+        )
     }
 
     /// The scaled coordinates of `members` about their mean; no columns for a distance matrix.

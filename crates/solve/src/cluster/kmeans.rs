@@ -11,7 +11,7 @@ use planted_model::{Clustering, Distances};
 
 use super::guess::Guesser;
 use super::parts::{self, Parts};
-use super::pricing::Pricing;
+use super::pricing;
 use super::whole;
 use crate::bound::blas_threads;
 use crate::incumbent::Incumbent;
@@ -29,15 +29,14 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
     }
     let mut guesses = Guesses { guesser, made: 0 };
     let stop = || run.clock.stopped();
+    // Prices that were proved as closely as they were found leave nothing to a relaxation of parts.
     let mut pricing = best
         .goes_on_to("pricing")
-        .then(|| Pricing::new(clustering, guesser, best, &stop))
+        .then(|| pricing::pursue(clustering, guesser, best, &stop))
         .flatten();
-    // Prices that were proved as closely as they were found leave nothing to a relaxation of parts.
-    pricing.take_if(|pricing| !pricing.pursue(best));
 
+    let mut parts = Parts::new(clustering, points);
     if pricing.is_none() && n > SMALL_TABLE {
-        let mut parts = Parts::new(clustering, points);
         while best.goes_on_to("relaxing parts") {
             match parts.grow(best) {
                 Ok(true) => guesses.make(2 + guesses.made, best),
@@ -55,7 +54,9 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
         && best.goes_on_to("certifying")
         && let Some(form) = whole::pair_up(clustering, best)
     {
-        whole::certify(clustering, &form, guesser, best);
+        if n <= SMALL_TABLE || parts.well_separated {
+            whole::certify(clustering, &form, guesser, best);
+        }
         whole::relax_and_branch(clustering, &form, guesser, best);
     }
     // With no time limit, a run must end by itself once nothing gains.
@@ -66,7 +67,7 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
             return;
         }
         guesses.make(1 + guesses.made / 2, best);
-        pricing.take_if(|pricing| !pricing.pursue(best));
+        pricing.take_if(|pricing| !pricing.improve(best));
     }
 }
 
@@ -95,10 +96,10 @@ fn bound_by_axes(clustering: &Clustering, best: &mut Incumbent) -> Result<(), Re
     let suits = (2..=columns).contains(&clustering.k())
         && columns <= n.min(MAX_RELAXED_ORDER)
         && best.is_open();
-    let time = || pace::eigen(columns) + pace::in_parallel(4.0 * (n * columns * columns) as f64);
+    let time = || pace::eigen(columns) + pace::in_parallel((n * columns * columns) as f64);
     if !suits
         || !run.has_time(AXES, time())
-        || !run.has_memory("the principal axes", 8 * columns * (n + 5 * columns))
+        || !run.has_memory("the principal axes", 8 * columns * (2 * n + 5 * columns))
     {
         return Ok(());
     }

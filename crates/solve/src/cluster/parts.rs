@@ -30,6 +30,8 @@ pub(super) struct Parts<'a> {
     points: &'a Distances<'a>,
     /// The size of the last parts, and the time that they took.
     last: Option<(usize, Duration)>,
+    /// Whether the groups are so far apart that a closed form held for some of the first parts.
+    pub(super) well_separated: bool,
 }
 
 impl<'a> Parts<'a> {
@@ -38,6 +40,7 @@ impl<'a> Parts<'a> {
             clustering,
             points,
             last: None,
+            well_separated: false,
         }
     }
 
@@ -65,14 +68,20 @@ impl<'a> Parts<'a> {
         );
         let _threads = BlasThreads::limit(1);
         // The first parts all get a rough bound before any gets a good one, in case time runs out.
-        let rough = self.last.is_none().then_some(PART_ITERATIONS / 6);
-        for iterations in [0].into_iter().chain(rough).chain([PART_ITERATIONS]) {
+        let rough = self.last.is_none().then_some(PART_ITERATIONS / 3);
+        let closed_form = (self.last.is_none() || self.well_separated).then_some(0);
+        for iterations in closed_form
+            .into_iter()
+            .chain(rough)
+            .chain([PART_ITERATIONS])
+        {
             let open = nodes
                 .par_iter()
                 .zip(&mut bounds)
                 .with_max_len(1)
                 .filter(|_| !run.clock.stopped());
             open.try_for_each(|(node, bound)| self.improve(node, &labels, iterations, bound, run))?;
+            self.well_separated |= iterations == 0 && bounds.iter().any(|bound| bound.score < 0.0);
             let score: Interval = bounds.iter().map(|bound| Interval::of(bound.score)).sum();
             let proof = bounds
                 .iter()

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use planted_certify::Step;
 use planted_certify::check::{ClusterNode, Prices};
 use planted_certify::prices::PriceSearch;
+use planted_certify::{Rejection, Step};
 use planted_model::Clustering;
 
 use super::guess::Guesser;
 use crate::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
 use crate::tuning::prices::{
-    CHEAP_CHECK, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, LOSSES, MOST_COLUMNS, SURVEY_SHARE,
-    WIDEST_GAP, relaxation_work,
+    CHEAP_SURVEY, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE, LOSSES, MOST_COLUMNS, SURVEY_SHARE,
+    SURVEYS_PER_ALLOWANCE, VENTURE_ROOM, WIDEST_GAP, relaxation_work,
 };
 
 const METHOD: &str = "prices";
@@ -33,60 +33,66 @@ pub(super) struct Pricing<'a> {
     estimate: f64,
 }
 
-impl<'a> Pricing<'a> {
-    /// Prices on all the axes or, if those are too many to search, on fewer. `None` if even that
-    /// could not be proved.
-    pub(super) fn new(
-        clustering: &'a Clustering<'a>,
-        guesser: &'a Guesser<'a>,
-        best: &Incumbent,
-        stop: &'a (dyn Fn() -> bool + Sync),
-    ) -> Option<Self> {
-        let (run, points) = (best.run, clustering.points()?);
-        let (n, columns) = (points.items(), points.dimension()?);
-        let fits = columns <= MOST_COLUMNS
-            && run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns));
-        let centred = fits.then(|| points.centred(&Vec::from_iter(0..n)))?;
-        // The relaxation of a whole table loses less than any axis does.
-        let losses = &LOSSES[..if n <= MAX_RELAXED_ORDER {
-            1
-        } else {
-            LOSSES.len()
-        }];
-        let (limit, mut lost) = (allowance(n, best), None);
-        for &losable in losses.iter().take_while(|_| !stop()) {
-            let answer = (best.groups(), best.value());
-            let search = PriceSearch::new(centred.view(), answer, losable, run.settings.seed, stop);
-            let Some(mut search) =
-                search.filter(|search| lost.replace(search.lost()) != Some(search.lost()))
-            else {
-                continue;
-            };
-            let survey_work = search.forecast(search.estimate() - WIDEST_GAP * best.value(), limit);
-            log::info!(
-                "searching all centres would take about {:.1e} ns",
-                survey_work as f64
-            );
-            if survey_work <= limit {
-                let root = ClusterNode::root(clustering);
-                return Some(Self {
-                    search,
-                    root,
-                    guesser,
-                    rounds: 0,
-                    checked_in: 0,
-                    credit: 0,
-                    survey_work,
-                    estimate: f64::MIN,
-                });
-            }
-        }
-        None
+/// Prices the table on all its axes or, if those are too many to search, on fewer. Returns the
+/// prices if they are on all the axes, and were proved.
+pub(super) fn pursue<'a>(
+    clustering: &'a Clustering<'a>,
+    guesser: &'a Guesser<'a>,
+    best: &mut Incumbent,
+    stop: &'a (dyn Fn() -> bool + Sync),
+) -> Option<Pricing<'a>> {
+    let (run, points) = (best.run, clustering.points()?);
+    let (n, columns) = (points.items(), points.dimension()?);
+    if columns > MOST_COLUMNS || !run.has_memory("the prices", n * (BYTES[0] + BYTES[1] * columns))
+    {
+        return None;
     }
+    // The relaxation of a whole table loses less than any axis does.
+    let losses = &LOSSES[..if n <= MAX_RELAXED_ORDER {
+        1
+    } else {
+        LOSSES.len()
+    }];
+    let mut lost = None;
+    for &losable in losses.iter().take_while(|_| !stop()) {
+        let (centred, answer) = (
+            points.centred(&Vec::from_iter(0..n)),
+            (best.groups(), best.value()),
+        );
+        let search = PriceSearch::new(centred.view(), answer, losable, run.settings.seed, stop);
+        drop(centred);
+        let is_new = |search: &PriceSearch| lost.replace(search.lost()) != Some(search.lost());
+        let Some(mut search) = search.filter(is_new) else {
+            continue;
+        };
+        let limit = allowance(n, best);
+        let survey_work = search.forecast(search.estimate() - WIDEST_GAP * best.value(), limit);
+        log::info!(
+            "searching all centres would take about {:.1e} ns",
+            survey_work as f64
+        );
+        let root = ClusterNode::root(clustering);
+        let mut pricing = Pricing {
+            search,
+            root,
+            guesser,
+            rounds: 0,
+            checked_in: 0,
+            credit: 0,
+            survey_work,
+            estimate: f64::MIN,
+        };
+        if survey_work <= limit && pricing.improve(best) {
+            return (losable == LOSSES[0]).then_some(pricing);
+        }
+    }
+    None
+}
 
+impl Pricing<'_> {
     /// Works until the gap closes or the prices stall, and proves what it can of them. Returns
-    /// whether that is all that prices on every axis estimate.
-    pub(super) fn pursue(&mut self, best: &mut Incumbent) -> bool {
+    /// whether that is close to their estimate.
+    pub(super) fn improve(&mut self, best: &mut Incumbent) -> bool {
         let started = Instant::now();
         let (mut review, mut gap_then) = ((2 * self.rounds).max(FIRST_ROUNDS), f64::INFINITY);
         while best.is_open() {
@@ -97,24 +103,28 @@ impl<'a> Pricing<'a> {
                 review = 2 * self.rounds;
             }
             // Until a bound is proved, the rounds must leave most of the time for proving it.
-            let unproved = best.bound() < self.estimate - WIDEST_GAP * best.value();
-            let pressed = unproved && !best.run.clock.allows(4 * started.elapsed());
+            let pressed = self.is_unproved(best) && !best.run.clock.allows(8 * started.elapsed());
             let aim = self.aim(best);
             if stalled || pressed || aim >= self.goal(best) {
-                if !self.prove_what_fits(aim, best) {
-                    return false;
-                }
-                if stalled || best.bound() >= self.goal(best) - 0.01 * self.search.lost() {
+                let proved_all = self.prove_what_fits(best);
+                if stalled
+                    || !proved_all
+                    || best.bound() >= self.goal(best) - 0.01 * self.search.lost()
+                {
                     break;
                 }
-            } else if self.credit >= self.survey_work {
+            } else if self.survey_work <= self.credit.min(CHEAP_SURVEY) {
                 self.survey(aim, 2 * self.credit, best);
             }
             if best.is_open() {
                 self.round(best);
             }
         }
-        self.search.lost() <= best.run.settings.gap * best.value()
+        !self.is_unproved(best)
+    }
+
+    fn is_unproved(&self, best: &Incumbent) -> bool {
+        best.bound() < self.estimate - WIDEST_GAP * best.value()
     }
 
     fn round(&mut self, best: &mut Incumbent) {
@@ -144,34 +154,40 @@ impl<'a> Pricing<'a> {
         best.value() - (0.98 * best.run.settings.gap * best.value()).max(1.1 * self.search.lost())
     }
 
-    /// Proves `aim`, or else the closest bound that the allowance affords. Returns whether it was `aim`.
-    fn prove_what_fits(&mut self, aim: f64, best: &mut Incumbent) -> bool {
-        let (limit, mut lowered) = (allowance(self.root.members().len(), best), aim);
-        let estimate = self.search.estimate();
-        while lowered > best.bound() {
-            let work = self.search.forecast(lowered, limit);
-            log::info!(
-                "the bound {lowered} would take about {:.1e} ns",
-                work as f64
-            );
-            if work <= limit {
-                return self.survey(lowered, 2 * limit, best) && lowered == aim;
-            }
-            lowered = estimate - (2.0 * (estimate - lowered)).max(1e-3 * best.value());
+    /// Searches all centres if there is time for that and the check. Otherwise the checker alone
+    /// tries a bound with some room for peaks that were missed. Returns whether the search was made.
+    fn prove_what_fits(&mut self, best: &mut Incumbent) -> bool {
+        let limit = allowance(self.root.members().len(), best);
+        let work = self.search.forecast(self.aim(best), limit);
+        log::info!(
+            "searching all centres would take about {:.1e} ns",
+            work as f64
+        );
+        if work <= limit / SURVEYS_PER_ALLOWANCE {
+            return self.survey(self.aim(best), limit / 2, best);
         }
-        lowered == aim
+        let aim = self.search.estimate() - VENTURE_ROOM * best.value();
+        if aim > best.bound() + VENTURE_ROOM * best.value()
+            && work.min(self.search.forecast(aim, limit)) <= limit
+        {
+            let prices = self.search.venture(aim).prices;
+            if let Err(rejection) = self.check(prices, best) {
+                log::info!("a venture by {METHOD} failed: {rejection}");
+            }
+        }
+        false
     }
 
     /// Searches all centres, and has the checker repeat that if the bound is worth its time.
     /// Returns whether the search ended.
     fn survey(&mut self, aim: f64, budget: u64, best: &mut Incumbent) -> bool {
         let (clock, started) = (best.run.clock, Instant::now());
-        // The checker takes up to twice as long as this search.
+        // The checker takes about as long as this search.
         let too_late = || {
             !clock.allows(
                 started
                     .elapsed()
-                    .mul_f64(1.8)
+                    .mul_f64(1.3)
                     .saturating_sub(Duration::from_millis(100)),
             )
         };
@@ -184,21 +200,21 @@ impl<'a> Pricing<'a> {
         let (gain, left) = (proposal.bound - best.bound(), best.value() - best.bound());
         let closes = best.value() - proposal.bound < best.run.settings.gap * best.value();
         // A cheap check is made for any gain, but only now and then.
-        let is_due = work < CHEAP_CHECK && self.rounds >= self.checked_in + self.checked_in / 8;
+        let is_due = work < CHEAP_SURVEY && self.rounds >= self.checked_in + self.checked_in / 8;
         if gain > 0.0 && (closes || is_due || gain > 0.3 * left) {
             self.checked_in = self.rounds;
-            self.check(proposal.prices, best);
+            if let (Err(rejection), false) = (self.check(proposal.prices, best), clock.stopped()) {
+                best.run.refused(METHOD, &rejection);
+            }
         }
         true
     }
 
-    fn check(&self, prices: Prices, best: &mut Incumbent) {
+    fn check(&self, prices: Prices, best: &mut Incumbent) -> Result<(), Rejection> {
         let clock = best.run.clock;
-        match self.root.prices(&prices, &|| clock.stopped()) {
-            Ok(score) => best.accept(score, Ok(vec![Step::Prices(prices.into())].into()), METHOD),
-            Err(_) if clock.stopped() => {}
-            Err(rejection) => best.run.refused(METHOD, &rejection),
-        }
+        let score = self.root.prices(&prices, &|| clock.stopped())?;
+        best.accept(score, Ok(vec![Step::Prices(prices.into())].into()), METHOD);
+        Ok(())
     }
 }
 

@@ -150,7 +150,9 @@ impl<'a> Guesser<'a> {
 /// follows the one that it is most like.
 pub(super) fn from_sample(clustering: &Clustering, seed: u64, clock: Clock) -> Groups {
     let (n, k) = (clustering.items(), clustering.k());
-    let count = SAMPLE.max(k).min(n);
+    let count = if clock.stopped() { SAMPLE / 8 } else { SAMPLE }
+        .max(k)
+        .min(n);
     let sample = Vec::from_iter((0..count).map(|place| place * n / count));
     let row = |item: usize| {
         let mut row = vec![0.0; count];
