@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use planted_linalg::{SymmetricEigen, deflate};
 
-use super::entries::{add_rounding_margin, root_masses, scaled_matrix};
+use super::entries::{root_masses, rounding_margin, scaled_matrix};
 use planted_check::{Form, Packed, Spectral};
 
 /// Turns any η, λ and cuts of the right signs into multipliers that pass the test, at the cost of
@@ -46,6 +46,6 @@ pub fn complete(
     // Eigenvalues are only as accurate as the matrix is small.
     multipliers.mu = mu + 4.0 * (form.order() + 4) as f64 * f64::EPSILON * norm;
     multipliers.factor = Packed(factor.into_iter().collect());
-    add_rounding_margin(form, &mut multipliers);
+    multipliers.mu += rounding_margin(form, &multipliers);
     Some(multipliers)
 }

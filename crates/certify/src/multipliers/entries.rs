@@ -31,12 +31,12 @@ pub fn shorten(value: f64) -> f64 {
     }
 }
 
-/// Raises μ by what the verified test needs to pass on a slack that is just semidefinite.
-pub(super) fn add_rounding_margin(form: &Form, multipliers: &mut Spectral) {
+/// What μ must gain for the verified test to pass on a slack that is just semidefinite.
+pub(super) fn rounding_margin(form: &Form, multipliers: &Spectral) -> f64 {
     // Room for another BLAS, or another thread count, to round otherwise.
     const HEADROOM: f64 = 4.0;
     let Ok(slack) = form.slack(multipliers) else {
-        return;
+        return 0.0;
     };
     let shift = rounding_shift(form.order(), slack.lower.diag().mapv(f64::abs).sum());
     let needs = slack
@@ -45,7 +45,7 @@ pub(super) fn add_rounding_margin(form: &Form, multipliers: &mut Spectral) {
         .zip(form.masses())
         .map(|(error, mass)| (shift + error.high()) / mass);
     let eigenvalue_error = form.order() as f64 * f64::EPSILON * multipliers.mu.abs();
-    multipliers.mu += HEADROOM * needs.fold(eigenvalue_error, f64::max);
+    HEADROOM * needs.fold(eigenvalue_error, f64::max)
 }
 
 /// The square roots of the masses. Scaled by them on both sides, an answer's Y is a projector.

@@ -1,11 +1,13 @@
 //! Multipliers that prove a given candidate optimal: the closed form, then Douglas–Rachford.
 
+use std::sync::OnceLock;
+
 use ndarray::{Array1, Array2, Axis, s};
 use planted_linalg::{SymmetricEigen, mirror_lower, syrk};
 use planted_model::bits;
 
 use super::complementary::Complementary;
-use super::entries::{add_rounding_margin, pack_eta, root_masses, scaled_matrix, shorten};
+use super::entries::{pack_eta, root_masses, rounding_margin, scaled_matrix, shorten};
 use super::transport;
 use planted_check::{Eta, Form, Packed, Scores, Spectral, Support};
 
@@ -28,6 +30,8 @@ pub struct Search<'a> {
     fixed: Complementary,
     /// What μ gains in a proposal, as far as the goal allows.
     allowance: f64,
+    /// What it gains for rounding. That is set by the slack's diagonal, which all proposals share.
+    margin: OnceLock<f64>,
     shifts: Array2<f64>,
     dense: Option<Dense>,
     stop: Box<dyn Fn() -> bool + Send + Sync + 'a>,
@@ -114,6 +118,7 @@ impl<'a> Search<'a> {
             fixed,
             allowance,
             shifts,
+            margin: OnceLock::new(),
             dense: None,
             stop: Box::new(stop),
         };
@@ -194,7 +199,9 @@ impl<'a> Search<'a> {
             ..Spectral::default()
         };
         if let Scores::Dense(_) = self.form.scores() {
-            add_rounding_margin(self.form, &mut multipliers);
+            multipliers.mu += self
+                .margin
+                .get_or_init(|| rounding_margin(self.form, &multipliers));
         }
         multipliers
     }
