@@ -14,11 +14,17 @@ demo: openblas
 test: openblas
 	cargo test $(EVERYTHING)
 
-lint: openblas
+lint: openblas target/python
+	target/python/bin/ruff check --no-cache xtask
+	target/python/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy xtask
 	cargo fmt --all --check
 	cargo check $(EVERYTHING) --all-targets
 	cargo clippy $(EVERYTHING) --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc $(EVERYTHING) --no-deps
+
+# The checkers for the races' Python scripts.
+target/python:
+	python3 -m venv $@ && $@/bin/pip install --quiet ruff mypy numpy || { rm -rf $@; false; }
 
 # Installs OpenBLAS if it is missing.
 openblas:

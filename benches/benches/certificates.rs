@@ -78,6 +78,21 @@ fn main() {
         Input::Graph(&graph),
         &CLIQUE,
     );
+    let points = planted_synth::blobs(&[400; 10], 3, 3.0, 1)
+        .unwrap()
+        .instance;
+    let kmeans = Problem::Cluster {
+        k: 10,
+        objective: Objective::KMeans,
+        standardize: false,
+        sigma: None,
+    };
+    prove_and_verify(
+        &mut criterion,
+        "prices_for_4000_points",
+        Input::Points(points.view()),
+        &kmeans,
+    );
     let weights = planted_synth::weighted(&[15; 20], 0, Weights::thesis(Law::Averaged), 1)
         .unwrap()
         .instance;

@@ -344,6 +344,35 @@ fn small_runs_give_their_answer_under_a_cap_on_memory() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_stage_that_does_not_fit_is_skipped_and_the_answer_kept() {
+    let folder = Folder::new();
+    folder.write("cloud.csv", crate::random_points(7000));
+    let script =
+        "ulimit -v 500000; exec $0 cluster cloud.csv -k 3 --objective mean-weight -c proof --json";
+    let answer: Value =
+        serde_json::from_slice(&run(&folder, script).success().get_output().stdout).unwrap();
+    assert_eq!(answer["stopped_by"], "memory");
+    assert_eq!(
+        folder.json("verify cloud.csv proof")["value"],
+        answer["value"]
+    );
+
+    // Whether the matrix itself fits depends on OpenBLAS's build, but nothing may abort.
+    folder.write(
+        "sparse.mtx",
+        "%%MatrixMarket matrix coordinate real symmetric\n10000 10000 1\n2 1 0.5\n",
+    );
+    let script = "ulimit -v 1000000; exec $0 cluster sparse.mtx --similarity -k 2";
+    let output = run(&folder, script).get_output().clone();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(
+        matches!(output.status.code(), Some(0 | 2)) && said.contains("memory"),
+        "{said}"
+    );
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn a_run_without_the_memory_that_it_needs_is_refused_in_plain_words() {
     let folder = Folder::new();
     folder.write(
