@@ -12,7 +12,7 @@ import math
 import sys
 
 import numpy as np
-import scs  # type: ignore[import-untyped]
+import scs
 from scipy import sparse
 
 

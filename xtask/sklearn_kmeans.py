@@ -11,7 +11,7 @@ import sys
 import time
 
 import numpy as np
-from sklearn.cluster import KMeans  # type: ignore[import-untyped]
+from sklearn.cluster import KMeans
 
 
 def main(path: str, columns: int, k: int, seeds: int) -> None:

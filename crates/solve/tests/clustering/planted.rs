@@ -61,7 +61,8 @@ fn groups_survive_offsets_scales_and_thread_counts() {
 
 #[test]
 fn many_points_get_a_bound_from_parts() {
-    let planted = planted_synth::blobs(&[1500; 3], 4, 14.0, 1).unwrap();
+    // Too many columns for prices, and principal axes alone leave a gap of 2 in 130.
+    let planted = planted_synth::blobs(&[1500; 3], 130, 60.0, 1).unwrap();
     let solution = verified(
         Input::Points(planted.instance.view()),
         &problem(3, Objective::KMeans),
