@@ -13,8 +13,10 @@ use super::pool::{Pool, Smoothing};
 const STEPS: usize = 40;
 /// ρ, over the first μ.
 const PENALTY: f64 = 250.0;
-/// A centre leaves the pool after this many rounds without mass.
-const IDLE_ROUNDS: u32 = 3;
+/// A centre leaves the pool after this many rounds without mass, or half of those past the first.
+/// Otherwise the same centres leave and return for ever, and the prices swing with them.
+const IDLE_ROUNDS: usize = 3;
+const FIRST_ROUNDS: usize = 32;
 /// A peak enters the pool if its gain is within this share of the level,
 const NEAR_THE_LEVEL: f64 = 0.02;
 /// unless a member falls short of it by less than this share of the accuracy that is sought.
@@ -26,7 +28,7 @@ struct Member {
     peak: Peak,
     /// Its share z of the measure, whose total is k.
     mass: f64,
-    idle: u32,
+    idle: usize,
 }
 
 pub(super) struct Market {
@@ -147,7 +149,8 @@ impl Market {
             (member.mass, member.peak.gain) = (mass, gain);
             member.idle = if mass > 0.0 { 0 } else { member.idle + 1 };
         }
-        self.members.retain(|member| member.idle <= IDLE_ROUNDS);
+        let patience = IDLE_ROUNDS.max(self.rounds.saturating_sub(FIRST_ROUNDS) / 2);
+        self.members.retain(|member| member.idle <= patience);
         self.level = end.level;
         (STEPS + self.cloud.axes) as u64 * pool.step_work()
     }
