@@ -25,12 +25,13 @@ pub(crate) enum Suite {
 }
 
 impl Suite {
+    /// A child's peak memory starts from its parent's, so the suites that make this process large come last.
     pub(super) const ALL: [Self; 6] = [
-        Self::Planted,
-        Self::Yardsticks,
-        Self::Dimacs,
-        Self::Networks,
         Self::Sdplib,
+        Self::Dimacs,
+        Self::Planted,
+        Self::Networks,
+        Self::Yardsticks,
         Self::Kmeans,
     ];
 

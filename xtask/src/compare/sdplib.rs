@@ -69,7 +69,7 @@ fn race(track: &Track, name: &str, row: &Row) -> Result<Race> {
         sdpa.stdout.trim()
     );
 
-    // A peer that stops short of full accuracy has no objective to agree with.
+    // A runner that stops short of full accuracy has no objective to agree with.
     let claims = [
         (
             "CSDP",
@@ -84,7 +84,10 @@ fn race(track: &Track, name: &str, row: &Row) -> Result<Race> {
             "objValPrimal =",
         ),
     ];
-    for (peer, _, run, label) in claims.into_iter().filter(|claim| claim.1) {
+    for (peer, _, run, label) in claims
+        .into_iter()
+        .filter(|claim| claim.1 && answer.status == "optimal")
+    {
         let objective = *numbers_after(&run.stdout, label)
             .first()
             .with_context(|| format!("{peer} printed no objective"))?;
