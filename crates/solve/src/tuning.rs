@@ -150,6 +150,8 @@ pub(crate) mod prices {
     /// climbing missed seldom costs over 0.1% after the first rounds.
     pub(crate) const VENTURE_ROOM: f64 = 0.0025;
 
+    /// Prices that ignore sizes and links may fall short by this share of what those cost.
+    pub(crate) const LOOSE_SLACK: f64 = 0.02;
     /// Under constraints, making an answer of the measure takes a second from this many points on.
     pub(crate) const POLISHED_POINTS: usize = 20_000;
     /// A link moves a bound by about what one point costs, so prices are branched on only where

@@ -18,8 +18,9 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The frame of centred `points`, whose weights are `mean_weight` times those given, in which an answer costs about 1 for each of them. It leaves
-    /// out the last axes, as long as they hold at most the share `losable` of the answer's `value`.
+    /// The frame in which an answer costs about 1 for each of the centred `points`, whose weights
+    /// are `mean_weight` times those given. It leaves out the last axes, as long as they hold at
+    /// most the share `losable` of the answer's `value`.
     pub(super) fn new(
         points: ArrayView2<f64>,
         (weights, mean_weight): (&[f64], f64),

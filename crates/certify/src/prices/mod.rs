@@ -24,4 +24,4 @@ mod pool;
 mod rules;
 mod search;
 
-pub use search::{PriceSearch, Proposal};
+pub use search::{PriceSearch, Proposal, Venture};

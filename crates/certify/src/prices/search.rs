@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ndarray::{Array1, Axis};
-use planted_check::{ClusterNode, MAX_AXES, Packed, Prices};
+use ndarray::{Array1, ArrayView2, Axis};
+use planted_check::{ClusterNode, MAX_AXES, Packed, Prices, Rejection};
 use planted_model::{Distances, Groups, labels};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -22,10 +22,12 @@ const COARSE: [usize; 2] = [100_000, 8000];
 /// The most rounds on that coarse cloud, and the gap at which they end.
 const COARSE_ROUNDS: usize = 40;
 const COARSE_GAP: f64 = 5e-4;
-/// Points this far out, in squared typical distances, would drown the gains in rounding errors.
-const FURTHEST: f64 = 1e6;
+/// Prices are not tried if the checker's rounding would cost this share of the sum of squares.
+const DROWNED: f64 = 0.02;
 /// The share of Σλ that μ is raised by, for the checker's allowances for rounding.
 const ROUNDING: f64 = 1e-8;
+/// About the roundings that the checker counts in a group's sum: so many, and so many for each point.
+const SUM_ROUNDINGS: [f64; 2] = [128.0, 0.5];
 /// Under sizes or links, the searches that one proposal may take, and about the work of a box.
 const ATTEMPTS: usize = 6;
 const BOX_WORK: u64 = 20_000;
@@ -40,6 +42,8 @@ pub struct PriceSearch<'a> {
     places: Vec<usize>,
     /// The sum of squares within the items, in the frame's units.
     within: f64,
+    /// What μ is raised by where groups lie far apart, in the same units.
+    rounding: f64,
     rng: ChaCha8Rng,
     stop: &'a (dyn Fn() -> bool + Sync),
     best_estimate: f64,
@@ -51,6 +55,16 @@ pub struct Proposal {
     pub prices: Prices,
     /// About the sum of squares that they prove.
     pub bound: f64,
+}
+
+/// What the checker made of prices that were not searched first.
+pub enum Venture {
+    /// They hold, and give this score.
+    Proved(Prices, f64),
+    /// A centre gains too much. It has joined the pool.
+    Refuted,
+    /// They were stopped, or failed for another reason.
+    Failed(Rejection),
 }
 
 impl<'a> PriceSearch<'a> {
@@ -69,10 +83,12 @@ impl<'a> PriceSearch<'a> {
         let members = Vec::from_iter(node.members().iter().map(|member| member.0));
         let (points, (weights, mean_weight)) =
             (table.centred(&members), Turned::weights(table, &members));
-        let furthest = points.fold(0.0, |most, x| (x * x).max(most)) * mean_weight;
+        let labels = labels(groups, table.items());
+        let own = members.iter().map(|&point| labels[point]);
+        let rounding = mean_weight * rounding_of_sums(points.view(), &weights, own, groups.len());
         if groups.len() < 2
             || !value.is_normal()
-            || furthest > FURTHEST * value / members.len() as f64
+            || rounding * groups.len() as f64 > DROWNED * value
         {
             return None;
         }
@@ -87,7 +103,6 @@ impl<'a> PriceSearch<'a> {
             first: frame.turned(first.view().insert_axis(Axis(0))),
         };
         drop(points);
-        let labels = labels(groups, table.items());
         let (means, _) = turned.means(groups.len(), members.iter().map(|&point| labels[point]));
         let centres = Vec::from_iter(means.chunks(turned.axes).map(<[f64]>::to_vec));
         let Goods {
@@ -115,6 +130,7 @@ impl<'a> PriceSearch<'a> {
         market.explore(&mut rng, stop);
         Some(Self {
             best_estimate: market.estimate() + within,
+            rounding: rounding / frame.worth,
             node,
             frame,
             turned: turned.into(),
@@ -149,6 +165,7 @@ impl<'a> PriceSearch<'a> {
         market.explore(&mut rng, self.stop);
         Self {
             best_estimate: self.best_estimate,
+            rounding: self.rounding,
             node,
             frame: self.frame.clone(),
             turned: self.turned.clone(),
@@ -179,7 +196,8 @@ impl<'a> PriceSearch<'a> {
 
     /// The bound of the present prices, unless a centre gains more than any that was found.
     pub fn estimate(&self) -> f64 {
-        (self.market.estimate() + self.within) * self.frame.worth
+        (self.market.estimate() + self.within - self.market.k as f64 * self.rounding)
+            * self.frame.worth
     }
 
     /// Improves the prices, given the best answer's `value`. Returns the work, in about nanoseconds.
@@ -260,12 +278,7 @@ impl<'a> PriceSearch<'a> {
             let (peaks, shown) = (Mutex::new(Vec::<Peak>::new()), AtomicU64::new(0));
             let is_hopeless = |sides: &[[f64; 2]]| {
                 shown.fetch_add(1, Ordering::Relaxed);
-                let origins = self.turned.point(0).iter().zip(&self.turned.first);
-                let middle = Vec::from_iter(sides.iter().zip(origins).map(
-                    |(&[low, high], (own, theirs))| {
-                        low.midpoint(high) / self.frame.unit.sqrt() + own - theirs
-                    },
-                ));
+                let middle = self.middle(sides);
                 let exceeds =
                     rules.best_group(cloud, &middle, prices).peak.gain > ceiling - tolerance / 4.0;
                 if exceeds {
@@ -294,15 +307,57 @@ impl<'a> PriceSearch<'a> {
         (None, work)
     }
 
-    /// Proposes the bound `aim` without a search, so that the checker's is the only one. It fails
-    /// there if some centre gains too much.
-    pub fn venture(&self, aim: f64) -> Proposal {
-        self.proposal(self.floor_for(aim), u32::MAX)
+    /// Gives the checker the bound `aim` without a search, so that the checker's is the only one.
+    pub fn venture(&mut self, aim: f64) -> Venture {
+        let ceiling = self.floor_for(aim);
+        let prices = self.proposal(ceiling, u32::MAX).prices;
+        // The checker halves its boxes without end around a centre that gains too much.
+        let narrowest = Mutex::new((f64::INFINITY, Vec::new()));
+        let watch = |sides: &[[f64; 2]]| {
+            let width: f64 = sides.iter().map(|[low, high]| high - low).sum();
+            let mut narrowest = narrowest.lock().unwrap_or_else(PoisonError::into_inner);
+            if width < narrowest.0 {
+                *narrowest = (width, self.middle(sides));
+            }
+            (self.stop)()
+        };
+        let rejection = match self.node.prices(&prices, &watch) {
+            Ok(score) => return Venture::Proved(prices, score),
+            Err(rejection) => rejection,
+        };
+        let (_, middle) = narrowest
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        if middle.is_empty() || (self.stop)() {
+            return Venture::Failed(rejection);
+        }
+        let Market {
+            cloud,
+            rules,
+            prices,
+            top,
+            ..
+        } = &self.market;
+        let peak = rules.climb(cloud, middle, &Reach::new(prices));
+        if peak.gain <= top.midpoint(ceiling) {
+            return Venture::Failed(rejection);
+        }
+        self.market.admit(vec![peak]);
+        Venture::Refuted
+    }
+
+    /// The middle of one of the checker's boxes, in the cloud's coordinates.
+    fn middle(&self, sides: &[[f64; 2]]) -> Vec<f64> {
+        let origins = self.turned.point(0).iter().zip(&self.turned.first);
+        let middle = |(&[low, high], (own, theirs)): (&[f64; 2], (&f64, &f64))| {
+            low.midpoint(high) / self.frame.unit.sqrt() + own - theirs
+        };
+        sides.iter().zip(origins).map(middle).collect()
     }
 
     fn proposal(&self, ceiling: f64, boxes: u32) -> Proposal {
         let (total, Frame { unit, worth, .. }) = (self.market.total(), &self.frame);
-        let mu = ceiling + ROUNDING * total.abs();
+        let mu = ceiling + ROUNDING * total.abs() + self.rounding;
         let prices = Prices {
             mu: mu * worth,
             lambda: Packed(
@@ -323,7 +378,9 @@ impl<'a> PriceSearch<'a> {
     /// The μ that would prove `aim`, and at least a little above every known gain.
     fn floor_for(&self, aim: f64) -> f64 {
         let (total, k) = (self.market.total(), self.market.k as f64);
-        ((total + self.within - aim / self.frame.worth) / k - ROUNDING * total.abs())
+        ((total + self.within - aim / self.frame.worth) / k
+            - ROUNDING * total.abs()
+            - self.rounding)
             .max(self.market.top + 1e-7 * total.abs() / k)
     }
 
@@ -342,6 +399,28 @@ impl<'a> PriceSearch<'a> {
             .all(|group| !group.is_empty())
             .then_some(groups)
     }
+}
+
+/// About the most that the checker allows for rounding in one group's gain. It sums the squared
+/// distances from the first point, which may be far larger than those from the group's centre.
+fn rounding_of_sums(
+    points: ArrayView2<f64>,
+    weights: &[f64],
+    labels: impl Iterator<Item = Option<usize>>,
+    k: usize,
+) -> f64 {
+    // Outliers count as one more group.
+    let mut groups = vec![(0.0, 0.0); k + 1];
+    for ((x, weight), label) in points.rows().into_iter().zip(weights).zip(labels) {
+        let (size, squares) = &mut groups[label.unwrap_or(k)];
+        let offsets = x.iter().zip(points.row(0));
+        *squares += weight * offsets.map(|(x, first)| (x - first).powi(2)).sum::<f64>();
+        *size += 1.0;
+    }
+    let of_group = |(size, squares): (f64, f64)| {
+        (SUM_ROUNDINGS[0] + SUM_ROUNDINGS[1] * size) * f64::EPSILON * squares
+    };
+    groups.into_iter().map(of_group).fold(0.0, f64::max)
 }
 
 fn begin_coarsely(

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use planted_certify::Step;
 use planted_certify::check::{ClusterNode, Prices};
-use planted_certify::prices::PriceSearch;
-use planted_certify::{Rejection, Step};
-use planted_model::Clustering;
+use planted_certify::prices::{PriceSearch, Venture};
+use planted_model::{Clustering, Groups};
 
 use super::guess::Guesser;
 use super::price_tree;
@@ -13,8 +13,8 @@ use crate::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
 use crate::tuning::prices::{
     BRANCHED_POINTS, BRANCHED_SURVEY, CHEAP_SURVEY, FIRST_ROUNDS, LEAST_GAIN, LONG_SURVEY_SHARE,
-    LOSSES, MOST_COLUMNS, POLISHED_POINTS, SURVEY_SHARE, SURVEYS_PER_ALLOWANCE, VENTURE_ROOM,
-    WIDEST_GAP, relaxation_work,
+    LOOSE_SLACK, LOSSES, MOST_COLUMNS, POLISHED_POINTS, SURVEY_SHARE, SURVEYS_PER_ALLOWANCE,
+    VENTURE_ROOM, WIDEST_GAP, relaxation_work,
 };
 
 const METHOD: &str = "prices";
@@ -25,6 +25,8 @@ pub(super) struct Pricing<'a> {
     search: PriceSearch<'a>,
     /// The steps that lead to its subproblem.
     opening: Vec<Step>,
+    /// The value of the answer that the prices started from, which no bound of theirs can pass.
+    ceiling: f64,
     has_branched: bool,
     /// Makes answers of the measure on centres, where that is worth its time.
     guesser: Option<&'a Guesser<'a>>,
@@ -38,6 +40,13 @@ pub(super) struct Pricing<'a> {
     estimate: f64,
 }
 
+/// A subproblem to price, the steps that lead to it, and one of its answers with its value.
+struct Start<'a> {
+    node: ClusterNode<'a>,
+    opening: Vec<Step>,
+    answer: (Groups, f64),
+}
+
 /// Prices the table under all its constraints. Returns the prices if they are on all the axes, and
 /// were proved.
 pub(super) fn pursue<'a>(
@@ -47,7 +56,11 @@ pub(super) fn pursue<'a>(
     stop: &'a (dyn Fn() -> bool + Sync),
 ) -> Option<Pricing<'a>> {
     let is_slow = clustering.constraints().bind() && clustering.items() > POLISHED_POINTS;
-    let start = (ClusterNode::root(clustering), Vec::new());
+    let start = Start {
+        node: ClusterNode::root(clustering),
+        opening: Vec::new(),
+        answer: (best.groups().clone(), best.value()),
+    };
     pursue_from(
         clustering,
         start,
@@ -69,14 +82,35 @@ pub(super) fn pursue_loosely(
         .split(&parts)
         .ok()
         .and_then(|mut parts| parts.pop());
-    let start = whole.map(|whole| (whole, vec![Step::Split(parts.into())]));
-    start.is_some_and(|start| pursue_from(clustering, start, None, best, stop).is_some())
+    let (Some(node), Some(points)) = (whole, clustering.points()) else {
+        return false;
+    };
+    // From an answer that tight constraints have bent, prices would take thousands of rounds.
+    let groups =
+        Guesser::on_part(clustering, &node, points, best.run.clock).first(best.run.settings.seed);
+    let answer = match clustering.objective_of(&groups).estimate() {
+        value if value < best.value() => (groups, value),
+        _ => (best.groups().clone(), best.value()),
+    };
+    let opening = vec![Step::Split(parts.into())];
+    pursue_from(
+        clustering,
+        Start {
+            node,
+            opening,
+            answer,
+        },
+        None,
+        best,
+        stop,
+    )
+    .is_some()
 }
 
 /// Tries all the axes and then, if those are too many to search, fewer.
 fn pursue_from<'a>(
     clustering: &'a Clustering<'a>,
-    (node, opening): (ClusterNode<'a>, Vec<Step>),
+    start: Start<'a>,
     guesser: Option<&'a Guesser<'a>>,
     best: &mut Incumbent,
     stop: &'a (dyn Fn() -> bool + Sync),
@@ -95,9 +129,13 @@ fn pursue_from<'a>(
     }];
     let mut lost = None;
     for &losable in losses.iter().take_while(|_| !stop()) {
-        let answer = (best.groups(), best.value());
+        let answer = match start.answer {
+            (ref groups, value) if value < best.value() => (groups, value),
+            _ => (best.groups(), best.value()),
+        };
+        let ceiling = answer.1;
         let search = PriceSearch::new(
-            (node.clone(), points),
+            (start.node.clone(), points),
             answer,
             losable,
             run.settings.seed,
@@ -108,14 +146,11 @@ fn pursue_from<'a>(
             continue;
         };
         let limit = allowance(n, best);
-        let survey_work = search.forecast(search.estimate() - WIDEST_GAP * best.value(), limit);
-        log::info!(
-            "searching all centres would take about {:.1e} ns",
-            survey_work as f64
-        );
+        let survey_work = search.forecast(search.estimate() - WIDEST_GAP * ceiling, limit);
         let mut pricing = Pricing {
             search,
-            opening: opening.clone(),
+            opening: start.opening.clone(),
+            ceiling,
             has_branched: false,
             guesser,
             rounds: 0,
@@ -129,6 +164,16 @@ fn pursue_from<'a>(
         }
     }
     None
+}
+
+/// How an attempt to prove the present prices ended.
+enum Attempt {
+    /// All centres were searched.
+    Searched,
+    /// The checker met a centre that gains too much, which the next round takes into account.
+    Refuted,
+    /// Nothing more fits in the time.
+    Spent,
 }
 
 impl<'a> Pricing<'a> {
@@ -155,7 +200,7 @@ impl<'a> Pricing<'a> {
         while best.is_open() {
             let mut stalled = false;
             if self.rounds >= review {
-                let gap = best.value() - self.estimate;
+                let gap = self.value(best) - self.estimate;
                 stalled = gap > (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
                 review = 2 * self.rounds;
             }
@@ -163,11 +208,14 @@ impl<'a> Pricing<'a> {
             let pressed = self.is_unproved(best) && !best.run.clock.allows(8 * started.elapsed());
             let aim = self.aim(best);
             if stalled || pressed || aim >= self.goal(best) {
-                let proved_all = self.prove_what_fits(best);
-                if stalled
-                    || !proved_all
-                    || best.bound() >= self.goal(best) - 0.01 * self.search.lost()
-                {
+                let is_done = match self.prove_what_fits(best) {
+                    Attempt::Searched => {
+                        stalled || best.bound() >= self.goal(best) - 0.01 * self.search.lost()
+                    }
+                    Attempt::Refuted => false,
+                    Attempt::Spent => true,
+                };
+                if is_done {
                     break;
                 }
             } else if self.survey_work <= self.credit.min(CHEAP_SURVEY) {
@@ -180,13 +228,18 @@ impl<'a> Pricing<'a> {
         !self.is_unproved(best)
     }
 
+    /// The least sum of squares that is known in the subproblem.
+    fn value(&self, best: &Incumbent) -> f64 {
+        self.ceiling.min(best.value())
+    }
+
     fn is_unproved(&self, best: &Incumbent) -> bool {
         best.bound() < self.estimate - WIDEST_GAP * best.value()
     }
 
     fn round(&mut self, best: &mut Incumbent) {
         self.rounds += 1;
-        let work = self.search.round(best.value());
+        let work = self.search.round(self.value(best));
         self.credit += (SURVEY_SHARE * work as f64) as u64;
         self.estimate = self.estimate.max(self.search.estimate());
         if self.rounds.is_multiple_of(4)
@@ -204,38 +257,48 @@ impl<'a> Pricing<'a> {
 
     /// The bound to ask of the present prices. A little slack spares most of the boxes.
     fn aim(&self, best: &Incumbent) -> f64 {
-        let (value, estimate) = (best.value(), self.search.estimate());
+        let (value, estimate) = (self.value(best), self.search.estimate());
         let slack = (0.05 * (value - estimate)).max(0.05 * best.run.settings.gap * value);
         (estimate - slack).min(self.goal(best))
     }
 
-    /// A bound that makes the best answer optimal, or that is all but what the missing axes lose.
+    /// A bound that makes the best answer optimal, or that is all but what the missing axes and
+    /// constraints lose.
     fn goal(&self, best: &Incumbent) -> f64 {
-        best.value() - (0.98 * best.run.settings.gap * best.value()).max(1.1 * self.search.lost())
+        let value = self.value(best);
+        let lost = 1.1 * self.search.lost() + LOOSE_SLACK * (best.value() - value);
+        value - (0.98 * best.run.settings.gap * value).max(lost)
     }
 
     /// Searches all centres if there is time for that and the check. Otherwise the checker alone
-    /// tries a bound with some room for peaks that were missed. Returns whether the search was made.
-    fn prove_what_fits(&mut self, best: &mut Incumbent) -> bool {
+    /// tries a bound with some room for peaks that were missed.
+    fn prove_what_fits(&mut self, best: &mut Incumbent) -> Attempt {
         let limit = allowance(self.search.node().order(), best);
         let work = self.search.forecast(self.aim(best), limit);
+        if work <= limit / SURVEYS_PER_ALLOWANCE {
+            return match self.survey(self.aim(best), limit / 2, best) {
+                true => Attempt::Searched,
+                false => Attempt::Spent,
+            };
+        }
         log::info!(
             "searching all centres would take about {:.1e} ns",
             work as f64
         );
-        if work <= limit / SURVEYS_PER_ALLOWANCE {
-            return self.survey(self.aim(best), limit / 2, best);
+        let room = VENTURE_ROOM * best.value();
+        let aim = self.search.estimate() - room;
+        if aim <= best.bound() + room || work.min(self.search.forecast(aim, limit)) > limit {
+            return Attempt::Spent;
         }
-        let aim = self.search.estimate() - VENTURE_ROOM * best.value();
-        if aim > best.bound() + VENTURE_ROOM * best.value()
-            && work.min(self.search.forecast(aim, limit)) <= limit
-        {
-            let prices = self.search.venture(aim).prices;
-            if let Err(rejection) = self.check(prices, best) {
-                log::info!("a venture by {METHOD} failed: {rejection}");
+        match self.search.venture(aim) {
+            Venture::Proved(prices, score) => self.accept(prices, score, best),
+            Venture::Refuted => {
+                log::info!("the checker met a centre that the prices had missed");
+                return Attempt::Refuted;
             }
+            Venture::Failed(rejection) => log::info!("a venture by {METHOD} failed: {rejection}"),
         }
-        false
+        Attempt::Spent
     }
 
     /// Searches all centres, and has the checker repeat that if the bound is worth its time.
@@ -263,23 +326,27 @@ impl<'a> Pricing<'a> {
         let is_due = work < CHEAP_SURVEY && self.rounds >= self.checked_in + self.checked_in / 8;
         if gain > 0.0 && (closes || is_due || gain > 0.3 * left) {
             self.checked_in = self.rounds;
-            if let (Err(rejection), false) = (self.check(proposal.prices, best), clock.stopped()) {
-                best.run.refused(METHOD, &rejection);
+            match self
+                .search
+                .node()
+                .prices(&proposal.prices, &|_| clock.stopped())
+            {
+                Ok(score) => self.accept(proposal.prices, score, best),
+                Err(_) if clock.stopped() => {}
+                Err(rejection) => best.run.refused(METHOD, &rejection),
             }
         }
         true
     }
 
-    fn check(&self, prices: Prices, best: &mut Incumbent) -> Result<(), Rejection> {
-        let clock = best.run.clock;
-        let score = self.search.node().prices(&prices, &|_| clock.stopped())?;
-        let steps = [self.opening.clone(), vec![Step::Prices(prices.into())]];
-        best.accept(
-            score,
-            Ok(Vec::from_iter(steps.into_iter().flatten()).into()),
-            METHOD,
-        );
-        Ok(())
+    /// Takes prices whose `score` the checker has proved.
+    fn accept(&self, prices: Prices, score: f64, best: &mut Incumbent) {
+        let steps = self
+            .opening
+            .iter()
+            .cloned()
+            .chain([Step::Prices(prices.into())]);
+        best.accept(score, Ok(Vec::from_iter(steps).into()), METHOD);
     }
 }
 

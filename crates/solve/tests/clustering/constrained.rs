@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::enumerate::{answers, sign, squared_distances, value};
-use crate::{problem, verified};
+use crate::{problem, verified, with_gap};
 
 pub(crate) fn with_options(k: usize, objective: Objective, options: ClusterOptions) -> Problem {
     Problem::Cluster {
@@ -271,6 +271,21 @@ fn prices_prove_large_tables_under_each_constraint() {
             solution.method
         );
     }
+}
+
+#[test]
+fn sizes_that_force_far_points_into_a_group_are_still_proved() {
+    let mut points = blobs(900, 2);
+    for (far, mut row) in points.rows_mut().into_iter().take(6).enumerate() {
+        row += 150.0 + 20.0 * far as f64;
+    }
+    let options = ClusterOptions {
+        min_size: Some(120),
+        ..ClusterOptions::default()
+    };
+    let problem = with_options(5, Objective::KMeans, options);
+    let solution = verified(Input::Points(points.view()), &problem, &with_gap(1e-3));
+    assert_eq!(solution.status, Status::Optimal);
 }
 
 #[test]

@@ -78,6 +78,19 @@ fn prices_prove_thousands_of_points_at_any_scale_and_on_any_threads() {
 }
 
 #[test]
+fn one_wild_value_does_not_put_prices_off() {
+    let mut points = uniform((2000, 2), 4);
+    points[[7, 0]] = 99_999.0;
+    let five = problem(5, Objective::KMeans);
+    let solution = verified(Input::Points(points.view()), &five, &Settings::default());
+    assert_eq!(
+        (solution.status, solution.method),
+        (Status::Optimal, "prices")
+    );
+    assert!(solution.groups.contains(&vec![7]));
+}
+
+#[test]
 fn many_columns_get_a_bound_from_their_axes_and_a_better_one_from_parts() {
     let (points, three) = (uniform((600, 80), 3), problem(3, Objective::KMeans));
     let guess = verified(

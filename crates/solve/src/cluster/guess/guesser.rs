@@ -55,7 +55,28 @@ impl<'a> Guesser<'a> {
         if !points.is_weighted() && !clustering.constraints().bind() {
             return Self::on_plain_points(points, clustering.k(), clock);
         }
-        let root = ClusterNode::root(clustering);
+        Self::on_blocks(clustering, &ClusterNode::root(clustering), points, clock)
+    }
+
+    /// For the `whole` table as one part of a split, which has neither sizes nor links.
+    pub(crate) fn on_part(
+        clustering: &'a Clustering,
+        whole: &ClusterNode,
+        points: &Distances,
+        clock: Clock<'a>,
+    ) -> Self {
+        match points.is_weighted() || clustering.leaves_out() {
+            true => Self::on_blocks(clustering, whole, points, clock),
+            false => Self::on_plain_points(points, clustering.k(), clock),
+        }
+    }
+
+    fn on_blocks(
+        clustering: &'a Clustering,
+        root: &ClusterNode,
+        points: &Distances,
+        clock: Clock<'a>,
+    ) -> Self {
         let centred = points.centred(&Vec::from_iter(
             root.members().iter().map(|member| member.0),
         ));
@@ -79,7 +100,7 @@ impl<'a> Guesser<'a> {
                 clustering,
             },
             clustering,
-            &root,
+            root,
             clock,
         )
     }
