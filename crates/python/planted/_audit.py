@@ -85,6 +85,12 @@ def audit(
     estimator: Clusterer = ESTIMATORS[one_of("objective", objective, ESTIMATORS)](**parameters)
     source = estimator._source(X, sample_weight, reset=True)
     groups = _groups(labels, source)
+    is_signed = len(groups) == 1 and {str(label).removesuffix(".0") for label in labels} == {"-1", "1"}
+    if is_signed and not {"n_clusters", "n_outliers"} & parameters.keys():
+        raise ValueError(
+            "the labels -1 and 1 may be two groups, or one group and rows that are left out; "
+            "pass `labels > 0` for the first, or n_clusters=1 for the second"
+        )
     if parameters.get("n_clusters", len(groups)) != len(groups):
         raise ValueError(f"the labels make {len(groups)} groups, but n_clusters is {parameters['n_clusters']}")
     estimator.n_clusters = len(groups)

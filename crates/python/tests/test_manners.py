@@ -168,6 +168,7 @@ def test_names_stay_text_in_a_plot(tmp_path):
         (lambda: planted.max_clique(nx.path_graph(2), [1, -1]), "negative"),
         (lambda: planted.max_biclique(nx.cycle_graph(5)), "not bipartite"),
         (lambda: planted.disjoint_cliques(nx.path_graph(2), 0), "k must"),
+        (lambda: planted.audit([[0], [1], [9]], np.array([-1.0, -1, 1])), "two groups"),
         (lambda: planted.verify(X, 3), "Certificate"),
         (lambda: planted.generate.clique(5, 6), "size"),
         (lambda: planted.generate.blobs([10**9]), "limit"),
