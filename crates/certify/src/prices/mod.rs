@@ -21,7 +21,9 @@ mod market;
 mod measure;
 mod outliers;
 mod pool;
+mod proposal;
 mod rules;
 mod search;
 
-pub use search::{PriceSearch, Proposal, Venture};
+pub use proposal::{Proposal, Venture};
+pub use search::PriceSearch;
