@@ -57,7 +57,8 @@ pub(super) struct Market {
 
 impl Market {
     /// Prices each point at its squared distance from its centre, plus a share of μ in proportion
-    /// to its margin over the next centre. `None` if a centre has no margin at all.
+    /// to its margin over the next centre. `None` if a centre has no margin at all, unless sizes
+    /// explain that, as they do where they divide equal points.
     pub(super) fn new(
         cloud: Cloud,
         rules: Rules,
@@ -104,6 +105,7 @@ impl Market {
             .min(2.0 * cost / k as f64);
         let limits = rules.sizes;
         let share = |label: usize| match limits {
+            Some(_) if margins[label] == 0.0 => 0.0,
             Some(_) => ((mu - handicap(label) * sizes[label]) / margins[label]).clamp(0.0, 1.0),
             None => mu / margins[label],
         };
@@ -117,7 +119,7 @@ impl Market {
             mass: 1.0,
             idle: 0,
         };
-        (least > 0.0 && mu > 0.0).then(|| Self {
+        ((least > 0.0 || limits.is_some()) && mu > 0.0).then(|| Self {
             prices: nearest
                 .iter()
                 .map(|&(label, first, second)| first + (second - first) * share(label))

@@ -34,7 +34,7 @@ impl Rules {
                 optional[places[item]] += limits.counts[item] as f64;
             }
         }
-        let sizes = limits.sizes.filter(|_| !is_weighted);
+        let sizes = limits.implied_sizes().filter(|_| !is_weighted);
         Self {
             sizes: sizes.map(|sizes| sizes.map(|size| size as f64)),
             apart: (limits

@@ -27,6 +27,15 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The sizes, narrowed by what the other k − 1 groups leave. A group holds at most what they
+    /// need not, and at least what neither they nor the outliers can.
+    pub fn implied_sizes(&self) -> Option<[usize; 2]> {
+        let ([least, most], total) = (self.sizes?, self.counts.iter().sum::<usize>());
+        let rest = |size: usize| total.saturating_sub((self.k - 1).saturating_mul(size));
+        let needed = rest(most).saturating_sub(self.most_left_out);
+        Some([least.max(needed), most.min(rest(least))])
+    }
+
     /// At least the sum of `values` over any items that may be left out together.
     ///
     /// For any θ ≥ 0, a value is at most θ times its item's count plus its excess over that, and

@@ -40,7 +40,7 @@ impl Points<'_> {
             "the prices are not one for each item",
         )?;
         // Sizes count rows, so they say nothing about a group's weight.
-        let sizes = limits.sizes.filter(|_| !self.table.is_weighted());
+        let sizes = limits.implied_sizes().filter(|_| !self.table.is_weighted());
         let axes = turn.0.len().checked_div(columns).unwrap_or(0);
         require(
             (1..=MAX_AXES).contains(&axes) && axes * columns == turn.0.len(),

@@ -200,8 +200,8 @@ impl<'a> Pricing<'a> {
         while best.is_open() {
             let mut stalled = false;
             if self.rounds >= review {
-                let gap = self.value(best) - self.estimate;
-                stalled = gap > (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
+                let gap = (self.value(best) - self.estimate).max(0.0);
+                stalled = gap >= (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
                 review = 2 * self.rounds;
             }
             // Until a bound is proved, the rounds must leave most of the time for proving it.
@@ -209,9 +209,7 @@ impl<'a> Pricing<'a> {
             let aim = self.aim(best);
             if stalled || pressed || aim >= self.goal(best) {
                 let is_done = match self.prove_what_fits(best) {
-                    Attempt::Searched => {
-                        stalled || best.bound() >= self.goal(best) - 0.01 * self.search.lost()
-                    }
+                    Attempt::Searched => stalled || self.has_met_goal(best),
                     Attempt::Refuted => false,
                     Attempt::Spent => true,
                 };
@@ -233,6 +231,12 @@ impl<'a> Pricing<'a> {
         self.ceiling.min(best.value())
     }
 
+    /// The checker's bound is a little under the one that was aimed at.
+    fn has_met_goal(&self, best: &Incumbent) -> bool {
+        let goal = self.goal(best);
+        best.bound() >= goal - 0.01 * (self.value(best) - goal)
+    }
+
     fn is_unproved(&self, best: &Incumbent) -> bool {
         best.bound() < self.estimate - WIDEST_GAP * best.value()
     }
@@ -241,7 +245,10 @@ impl<'a> Pricing<'a> {
         self.rounds += 1;
         let work = self.search.round(self.value(best));
         self.credit += (SURVEY_SHARE * work as f64) as u64;
-        self.estimate = self.estimate.max(self.search.estimate());
+        // An estimate above an answer's value only shows that a centre was missed.
+        if self.search.estimate() <= self.value(best) * (1.0 + 1e-6) {
+            self.estimate = self.estimate.max(self.search.estimate());
+        }
         if self.rounds.is_multiple_of(4)
             && let Some(guesser) = self.guesser
             && let Some(groups) = self.search.answer()

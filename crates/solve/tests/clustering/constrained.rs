@@ -289,6 +289,19 @@ fn sizes_that_force_far_points_into_a_group_are_still_proved() {
 }
 
 #[test]
+fn a_greatest_size_that_divides_equal_points_is_proved() {
+    let rows = Vec::from_iter((0..600).map(|row| row % 6));
+    let points = blobs(6, 3).select(Axis(0), &rows);
+    let options = ClusterOptions {
+        max_size: Some(150),
+        ..ClusterOptions::default()
+    };
+    let problem = with_options(4, Objective::KMeans, options);
+    let solution = verified(Input::Points(points.view()), &problem, &with_gap(1e-3));
+    assert_eq!(solution.status, Status::Optimal);
+}
+
+#[test]
 fn a_whole_weight_counts_as_so_many_copies_of_its_row() {
     let points = blobs(500, 2);
     let weights = Vec::from_iter((0..500).map(|i| f64::from(i % 4)));
