@@ -12,7 +12,7 @@ from ._certificate import Certificate
 from ._checks import Indices, whole, whole_or_none
 from ._plot import Plot, draw
 from ._solve import Run, solve
-from ._sources import Source, frame_names, row_weights
+from ._sources import Source, checked_points
 
 Labels = NDArray[np.int32]
 
@@ -39,9 +39,7 @@ class Clusterer(_sklearn.Estimator):
     def _source(self, X: Any, sample_weight: Any, reset: bool) -> Source:
         if not reset:
             _sklearn.require_fitted(self)
-        matrix, (rows, columns) = _sklearn.table(self, X, reset), frame_names(X)
-        weights = None if sample_weight is None else row_weights(sample_weight, len(matrix))
-        return Source("points", matrix.shape, matrix, weights=weights, names=rows, column_names=columns)
+        return checked_points(_sklearn.table(self, X, reset), X, sample_weight)
 
     def _objective(self, source: Source) -> dict[str, Any]:
         """The `objective`, the `sigma` and any `options` of the problem."""

@@ -49,6 +49,11 @@ def points(X: Any, sample_weight: Any = None) -> Source:
     matrix = finite("X", X, 2)
     if not matrix.size:
         raise ValueError(f"X is empty: its shape is {matrix.shape}")
+    return checked_points(matrix, X, sample_weight)
+
+
+def checked_points(matrix: Reals, X: Any, sample_weight: Any) -> Source:
+    """`matrix`, which holds the numbers of X, with the names of X."""
     rows, columns = frame_names(X)
     weights = None if sample_weight is None else row_weights(sample_weight, len(matrix))
     return Source("points", matrix.shape, matrix, weights=weights, names=rows, column_names=columns)

@@ -9,6 +9,7 @@ use planted_model::{
     Bipartite, Clustering, Graph, Groups, Input, Instance, Objective, Problem, ProblemError,
     labels, left_out,
 };
+use serde::Serialize;
 
 use crate::cluster::with_defaults;
 use crate::dense;
@@ -30,7 +31,7 @@ pub struct MarginParameters {
 
 /// By how much an answer meets or misses the thesis's sufficient conditions. These are measurements
 /// in ordinary floating point, and no proof. A figure that the test does not have is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Margins {
     /// The theorems whose conditions these are.

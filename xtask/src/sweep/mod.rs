@@ -2,6 +2,7 @@
 
 mod answer;
 mod experiment;
+mod experiment_file;
 mod family;
 mod grid;
 mod measure;

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use crate::render::groups::{self, Named, named};
-use crate::render::margins::{self, MarginsJson};
-use crate::render::{relaxation, wording};
+use crate::render::{margins, relaxation, wording};
 
 /// The verdict on a user's labels.
 pub(crate) struct Judgement {
@@ -73,7 +72,7 @@ struct Json<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     relaxation: Option<&'a relaxation::Figures>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    margins: Option<MarginsJson>,
+    margins: Option<Margins>,
     reading: &'a Reading,
 }
 
@@ -221,7 +220,7 @@ impl Answer<'_> {
             ambiguous: named(self.ambiguous(), &dataset.names),
             labels,
             relaxation: self.relaxation.as_ref(),
-            margins: self.margins.as_ref().map(margins::json),
+            margins: self.margins,
             reading: &dataset.reading,
         }
     }

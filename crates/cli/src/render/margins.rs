@@ -1,40 +1,8 @@
 //! What `--margins` shows.
 
 use planted_solve::Margins;
-use serde::Serialize;
 
 use crate::render::wording::measured;
-
-#[derive(Serialize)]
-pub(crate) struct MarginsJson {
-    theorems: &'static str,
-    exist: bool,
-    optimal: bool,
-    unique: bool,
-    gamma: Option<f64>,
-    mu: Option<f64>,
-    norm_w: Option<f64>,
-    min_eigenvalue: Option<f64>,
-    norm_s_tilde: Option<f64>,
-    min_lambda: Option<f64>,
-    min_eta: Option<f64>,
-}
-
-pub(crate) fn json(margins: &Margins) -> MarginsJson {
-    MarginsJson {
-        theorems: margins.theorems,
-        exist: margins.exist,
-        optimal: margins.optimal,
-        unique: margins.unique,
-        gamma: margins.gamma,
-        mu: margins.mu,
-        norm_w: margins.norm_w,
-        min_eigenvalue: margins.min_eigenvalue,
-        norm_s_tilde: margins.norm_s_tilde,
-        min_lambda: margins.min_lambda,
-        min_eta: margins.min_eta,
-    }
-}
 
 pub(crate) fn lines(margins: &Margins) -> [String; 2] {
     let list = |figures: &[(&str, Option<f64>)]| {

@@ -40,11 +40,12 @@ pub(super) struct Pricing<'a> {
     estimate: f64,
 }
 
-/// A subproblem to price, the steps that lead to it, and one of its answers with its value.
+/// A subproblem to price, and the steps that lead to it.
 struct Start<'a> {
     node: ClusterNode<'a>,
     opening: Vec<Step>,
-    answer: (Groups, f64),
+    /// An answer of its own with its value, which may beat the whole problem's best.
+    answer: Option<(Groups, f64)>,
 }
 
 /// Prices the table under all its constraints. Returns the prices if they are on all the axes, and
@@ -59,7 +60,7 @@ pub(super) fn pursue<'a>(
     let start = Start {
         node: ClusterNode::root(clustering),
         opening: Vec::new(),
-        answer: (best.groups().clone(), best.value()),
+        answer: None,
     };
     pursue_from(
         clustering,
@@ -88,23 +89,13 @@ pub(super) fn pursue_loosely(
     // From an answer that tight constraints have bent, prices would take thousands of rounds.
     let groups =
         Guesser::on_part(clustering, &node, points, best.run.clock).first(best.run.settings.seed);
-    let answer = match clustering.objective_of(&groups).estimate() {
-        value if value < best.value() => (groups, value),
-        _ => (best.groups().clone(), best.value()),
+    let value = clustering.objective_of(&groups).estimate();
+    let start = Start {
+        node,
+        opening: vec![Step::Split(parts.into())],
+        answer: Some((groups, value)),
     };
-    let opening = vec![Step::Split(parts.into())];
-    pursue_from(
-        clustering,
-        Start {
-            node,
-            opening,
-            answer,
-        },
-        None,
-        best,
-        stop,
-    )
-    .is_some()
+    pursue_from(clustering, start, None, best, stop).is_some()
 }
 
 /// Tries all the axes and then, if those are too many to search, fewer.
@@ -130,7 +121,7 @@ fn pursue_from<'a>(
     let mut lost = None;
     for &losable in losses.iter().take_while(|_| !stop()) {
         let answer = match start.answer {
-            (ref groups, value) if value < best.value() => (groups, value),
+            Some((ref groups, value)) if value < best.value() => (groups, value),
             _ => (best.groups(), best.value()),
         };
         let ceiling = answer.1;
