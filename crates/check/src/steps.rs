@@ -4,72 +4,89 @@ use serde::{Deserialize, Serialize};
 
 use crate::packed::Packed;
 
-/// One node of a proof tree. It applies to the next open subproblem, and closes it or replaces it
-/// by children, whose proofs follow in order.
-///
-/// The order of the variants, here and below, is part of the file format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Step {
-    /// Closes the subproblem with a bound that needs no data.
-    Trivial,
-    /// Closes the subproblem with multipliers.
-    Spectral(Box<Spectral>),
-    /// A clustering's two items share a group (first child) or do not (second child).
-    Link(u32, u32),
-    /// The part, from 0, of each point of a k-means problem. The parts with more than k points are
-    /// the children, and their sums of squares add up. Or likewise the part of each vertex, for a
-    /// single clique or an independent set.
-    Split(Box<[u32]>),
-    /// Closes a subproblem of cliques with the greedy colouring of its candidates.
-    Colouring,
-    /// Sets aside the cliques of at most this weight, or the bicliques of at most this many
-    /// edges, and drops the vertices that no larger one can have.
-    Reduce(u64),
-    /// Numbers the candidates of a subproblem of cliques anew, from 0, as they are listed.
-    Order(Box<[u32]>),
-    /// The vertex joins a clique (a child for each that it can join) or none (the last child).
-    Branch(u32),
-    /// A single clique takes these vertices in turn, each of which some largest clique has.
-    Take(Box<[u32]>),
-    /// Disjoint cliques cover at most these vertices, and each a largest clique of the others.
-    Cover(Box<[u32]>),
-    /// A biclique has this left vertex (first child) or does not (second child).
-    Left(u32),
-    /// A biclique has this right vertex (first child) or does not (second child).
-    Right(u32),
-    /// No clique of candidates weighs more than this: colour classes of that weight hold
-    /// them all, but for vertices that are in conflict with some of the classes.
-    Conflicts(u64),
-    /// No clique of candidates weighs more than the first number, which the checker's own
-    /// search shows in at most as many branchings as the second.
-    Search(u64, u32),
-    /// Closes a subproblem of k-means on points with a price for each of its items.
-    Prices(Box<Prices>),
-    /// Closes a subproblem of k-means on points with multipliers for the points' scatter matrix.
-    Axes(Box<Spectral>),
-    /// A subproblem of a clustering has no answer, since these items fit its groups in no way.
-    Unplaceable(Box<[u32]>),
-    /// Closes a subproblem of a cut with the least that dividing its components costs.
-    Components,
-    /// Closes a subproblem of a sparse clustering with the largest eigenvalues of its scores.
-    Eigenvalues(Box<Eigenvalues>),
-    /// A single clique has a vertex (first child), or none that is symmetric to it (second child).
-    Orbit(Box<Orbit>),
-    /// Closes a subproblem whose answers all lie within a listed one.
-    Listed,
-    /// Closes a subproblem with multipliers that bound all answers but the first listed one.
-    Unique(Box<Spectral>),
-    /// Leads from disjoint cliques to a single one, in which a vertex weighs 1 less its price.
-    VertexPrices(Box<VertexPrices>),
-    /// This is one of the disjoint cliques (first child), or none lies within it (second child).
-    Pack(Box<[u32]>),
-    /// A biclique has at least so many left vertices (first child), or right ones (second child).
-    Sides(u32, u32),
-    /// Reduces the graph of an independent set.
-    Shrink(Box<[Reduction]>),
-    /// Closes a subproblem of an independent set with a fractional cover by cliques.
-    CliqueCover(Box<CliqueCover>),
+/// Declares an enum with the tag that files have for each variant. Serde writes a variant's place
+/// in the list, so a variant that is not at the place of its tag does not compile.
+macro_rules! tagged {
+    ($(#[$meta:meta])* pub enum $name:ident {
+        $($(#[$doc:meta])* $variant:ident $(($($item:ty),*))? $({$($field:tt)*})? = $tag:literal,)*
+    }) => {
+        $(#[$meta])*
+        pub enum $name {
+            $($(#[$doc])* $variant $(($($item),*))? $({$($field)*})?,)*
+        }
+        const _: () = {
+            enum Place { $($variant,)* }
+            $(assert!(Place::$variant as u32 == $tag, "a variant has left its tag's place");)*
+        };
+    };
+}
+
+tagged! {
+    /// One node of a proof tree. It applies to the next open subproblem, and closes it or replaces it
+    /// by children, whose proofs follow in order.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case", deny_unknown_fields)]
+    pub enum Step {
+        /// Closes the subproblem with a bound that needs no data.
+        Trivial = 0,
+        /// Closes the subproblem with multipliers.
+        Spectral(Box<Spectral>) = 1,
+        /// A clustering's two items share a group (first child) or do not (second child).
+        Link(u32, u32) = 2,
+        /// The part, from 0, of each point of a k-means problem. The parts with more than k points are
+        /// the children, and their sums of squares add up. Or likewise the part of each vertex, for a
+        /// single clique or an independent set.
+        Split(Box<[u32]>) = 3,
+        /// Closes a subproblem of cliques with the greedy colouring of its candidates.
+        Colouring = 4,
+        /// Sets aside the cliques of at most this weight, or the bicliques of at most this many
+        /// edges, and drops the vertices that no larger one can have.
+        Reduce(u64) = 5,
+        /// Numbers the candidates of a subproblem of cliques anew, from 0, as they are listed.
+        Order(Box<[u32]>) = 6,
+        /// The vertex joins a clique (a child for each that it can join) or none (the last child).
+        Branch(u32) = 7,
+        /// A single clique takes these vertices in turn, each of which some largest clique has.
+        Take(Box<[u32]>) = 8,
+        /// Disjoint cliques cover at most these vertices, and each a largest clique of the others.
+        Cover(Box<[u32]>) = 9,
+        /// A biclique has this left vertex (first child) or does not (second child).
+        Left(u32) = 10,
+        /// A biclique has this right vertex (first child) or does not (second child).
+        Right(u32) = 11,
+        /// No clique of candidates weighs more than this: colour classes of that weight hold
+        /// them all, but for vertices that are in conflict with some of the classes.
+        Conflicts(u64) = 12,
+        /// No clique of candidates weighs more than the first number, which the checker's own
+        /// search shows in at most as many branchings as the second.
+        Search(u64, u32) = 13,
+        /// Closes a subproblem of k-means on points with a price for each of its items.
+        Prices(Box<Prices>) = 14,
+        /// Closes a subproblem of k-means on points with multipliers for the points' scatter matrix.
+        Axes(Box<Spectral>) = 15,
+        /// A subproblem of a clustering has no answer, since these items fit its groups in no way.
+        Unplaceable(Box<[u32]>) = 16,
+        /// Closes a subproblem of a cut with the least that dividing its components costs.
+        Components = 17,
+        /// Closes a subproblem of a sparse clustering with the largest eigenvalues of its scores.
+        Eigenvalues(Box<Eigenvalues>) = 18,
+        /// A single clique has a vertex (first child), or none that is symmetric to it (second child).
+        Orbit(Box<Orbit>) = 19,
+        /// Closes a subproblem whose answers all lie within a listed one.
+        Listed = 20,
+        /// Closes a subproblem with multipliers that bound all answers but the first listed one.
+        Unique(Box<Spectral>) = 21,
+        /// Leads from disjoint cliques to a single one, in which a vertex weighs 1 less its price.
+        VertexPrices(Box<VertexPrices>) = 22,
+        /// This is one of the disjoint cliques (first child), or none lies within it (second child).
+        Pack(Box<[u32]>) = 23,
+        /// A biclique has at least so many left vertices (first child), or right ones (second child).
+        Sides(u32, u32) = 24,
+        /// Reduces the graph of an independent set.
+        Shrink(Box<[Reduction]>) = 25,
+        /// Closes a subproblem of an independent set with a fractional cover by cliques.
+        CliqueCover(Box<CliqueCover>) = 26,
+    }
 }
 
 /// A vertex to branch on, and symmetries that generate its orbit.
@@ -92,16 +109,18 @@ pub struct VertexPrices {
     pub prices: Vec<u32>,
 }
 
-/// A change to a graph that lowers its heaviest independent set by a known weight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reduction {
-    /// Counts this vertex, and takes its weight off itself and its neighbours.
-    Take(u32),
-    /// Counts this vertex, and merges its two neighbours.
-    Fold(u32),
-    /// Removes the first vertex, which can be traded for the second.
-    Drop(u32, u32),
+tagged! {
+    /// A change to a graph that lowers its heaviest independent set by a known weight.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Reduction {
+        /// Counts this vertex, and takes its weight off itself and its neighbours.
+        Take(u32) = 0,
+        /// Counts this vertex, and merges its two neighbours.
+        Fold(u32) = 1,
+        /// Removes the first vertex, which can be traded for the second.
+        Drop(u32, u32) = 2,
+    }
 }
 
 /// Cliques that each pay a share of the weight of their vertices.
@@ -156,56 +175,62 @@ pub struct Eigenvalues {
     pub room: f64,
 }
 
-/// The pairs on which η may be other than 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Support {
-    /// The forbidden pairs.
-    Forbidden,
-    /// Every pair of different items. Where the pair is not forbidden, a negative entry counts as 0.
-    All,
+tagged! {
+    /// The pairs on which η may be other than 0.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Support {
+        /// The forbidden pairs.
+        Forbidden = 0,
+        /// Every pair of different items. Where the pair is not forbidden, a negative entry counts as 0.
+        All = 1,
+    }
 }
 
-/// The symmetric multiplier η, whose diagonal is 0.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Eta {
-    /// All zeros.
-    #[default]
-    Zero,
-    /// Entry by entry.
-    Entries {
-        /// The pairs that are listed.
-        support: Support,
-        /// ηᵢⱼ for those pairs with j < i, by i and then by j.
-        values: Packed,
-    },
-    /// The parameters of a closed form: ηᵢⱼ = wᵢwⱼ(T[i, block of j] + T[j, block of i]).
-    Blocks {
-        /// The pairs that the formula applies to.
-        support: Support,
-        /// The block of each item, from 0.
-        labels: Vec<u32>,
-        /// T, with a row for each item and a column for each block.
-        table: Packed,
-    },
+tagged! {
+    /// The symmetric multiplier η, whose diagonal is 0.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case", deny_unknown_fields)]
+    pub enum Eta {
+        /// All zeros.
+        #[default]
+        Zero = 0,
+        /// Entry by entry.
+        Entries {
+            /// The pairs that are listed.
+            support: Support,
+            /// ηᵢⱼ for those pairs with j < i, by i and then by j.
+            values: Packed,
+        } = 1,
+        /// The parameters of a closed form: ηᵢⱼ = wᵢwⱼ(T[i, block of j] + T[j, block of i]).
+        Blocks {
+            /// The pairs that the formula applies to.
+            support: Support,
+            /// The block of each item, from 0.
+            labels: Vec<u32>,
+            /// T, with a row for each item and a column for each block.
+            table: Packed,
+        } = 2,
+    }
 }
 
-/// An inequality that the matrix Y of every answer satisfies.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cut {
-    /// For items i, j: Yᵢⱼ ≤ Yᵢᵢ.
-    Pair([u32; 2]),
-    /// For items i, j, h: Yᵢⱼ + Yᵢₕ ≤ Yᵢᵢ + Yⱼₕ.
-    Triangle([u32; 3]),
-    /// Where nothing is left out, two of any k + 1 items share a group, so Σ Yᵢⱼ over their pairs
-    /// is at least one over the largest mass that a group can have.
-    Clique(Box<[u32]>),
-    /// The item's group has at least the least size a. With c the counts: a·Yᵢᵢ ≤ (Yc)ᵢ.
-    LeastSize(u32),
-    /// The item's group has at most the greatest size b: (Yc)ᵢ ≤ b·Yᵢᵢ.
-    GreatestSize(u32),
+tagged! {
+    /// An inequality that the matrix Y of every answer satisfies.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Cut {
+        /// For items i, j: Yᵢⱼ ≤ Yᵢᵢ.
+        Pair([u32; 2]) = 0,
+        /// For items i, j, h: Yᵢⱼ + Yᵢₕ ≤ Yᵢᵢ + Yⱼₕ.
+        Triangle([u32; 3]) = 1,
+        /// Where nothing is left out, two of any k + 1 items share a group, so Σ Yᵢⱼ over their pairs
+        /// is at least one over the largest mass that a group can have.
+        Clique(Box<[u32]>) = 2,
+        /// The item's group has at least the least size a. With c the counts: a·Yᵢᵢ ≤ (Yc)ᵢ.
+        LeastSize(u32) = 3,
+        /// The item's group has at most the greatest size b: (Yc)ᵢ ≤ b·Yᵢᵢ.
+        GreatestSize(u32) = 4,
+    }
 }
 
 impl Cut {
