@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(any(windows, feature = "openblas-static"))]
+#[cfg(any(feature = "openblas-system", feature = "openblas-static"))]
 extern crate openblas_src as _;
 
 mod address_space;
