@@ -32,8 +32,16 @@ lint: openblas $(PYTHON)/ready
 	cargo clippy $(EVERYTHING) --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc $(EVERYTHING) --no-deps
 
-wheel:
-	python3 -m pip wheel --no-deps --wheel-dir dist .
+# On Linux, auditwheel checks what the wheel needs of a system, and gives it the manylinux tag that says so.
+wheel: $(PYTHON)/ready
+	rm -rf target/wheel
+	$(PYTHON)/bin/pip wheel --no-deps --wheel-dir target/wheel .
+ifeq ($(SHARED),so)
+	$(PYTHON)/bin/pip install --quiet --group wheel
+	PATH="$(CURDIR)/$(PYTHON)/bin:$$PATH" auditwheel repair --wheel-dir dist target/wheel/*.whl
+else
+	mkdir -p dist && cp target/wheel/*.whl dist
+endif
 
 $(PYTHON)/ready: pyproject.toml
 	python3 -m venv $(PYTHON)

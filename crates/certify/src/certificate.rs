@@ -34,11 +34,15 @@ impl Certificate {
         }
     }
 
-    /// Parses a file of any version, whole. Only [`verify`] says whether it proves anything.
-    /// [`format::open`] reads a file step by step instead.
+    /// Parses a file of any version. Only [`verify`] says whether it proves anything.
     pub fn from_slice(file: &[u8]) -> Result<Self, Rejection> {
+        Self::from_reader(file)
+    }
+
+    /// [`Self::from_slice`], from a stream. The steps stay compressed, and many go to a temporary file.
+    pub fn from_reader(file: impl io::BufRead) -> Result<Self, Rejection> {
         let (claim, steps) = format::open(file)?;
-        let steps = steps.collect::<Result<Vec<_>, _>>()?;
+        let steps = Proof::read(steps)?;
         Ok(Self {
             answers: claim.answers,
             ..Self::new(claim.statement, claim.groups, claim.bound, steps)

@@ -1,7 +1,7 @@
 //! A sequence of steps of any length. Short ones stay in memory, and long ones go to a temporary file.
 
 use std::borrow::Cow;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use planted_check::{Rejection, Step, format};
@@ -30,6 +30,17 @@ impl From<Vec<Step>> for Proof {
 }
 
 impl Proof {
+    /// Keeps the steps of a file, if they can all be decoded.
+    pub(crate) fn read(steps: format::Steps<impl BufRead>) -> Result<Self, Rejection> {
+        let (count, (listed, mut blocks)) = (steps.left(), steps.into_parts());
+        let mut file = SpooledTempFile::new(BYTES_IN_MEMORY);
+        io::copy(&mut blocks, &mut file).map_err(Rejection::unreadable)?;
+        let written = Piece::Written(Arc::new(Mutex::new(file)), count - listed.len() as u64);
+        let proof = Self(vec![written]).then(listed);
+        proof.steps().try_for_each(|step| step.map(drop))?;
+        Ok(proof)
+    }
+
     /// These steps, and then those of `rest`.
     #[must_use]
     pub fn then(mut self, rest: impl Into<Self>) -> Self {

@@ -108,6 +108,12 @@ impl<R: BufRead> Steps<R> {
         self.left
     }
 
+    /// What is not yet read: the steps that a file of version 1 lists, and the blocks of any other.
+    /// Call it before the first step is taken.
+    pub fn into_parts(self) -> (Vec<Step>, R) {
+        (self.listed.collect(), self.blocks)
+    }
+
     fn read_step(&mut self) -> io::Result<Option<Step>> {
         if self.left == 0 {
             let ended = self.position == self.block.len() && self.blocks.fill_buf()?.is_empty();

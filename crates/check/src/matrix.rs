@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use planted_linalg::{prove_positive_definite, syrk};
-use planted_model::Interval;
+use planted_model::{Interval, float_mode};
 use rayon::prelude::*;
 
 /// About how many entries one thread fills at a time.
@@ -43,7 +43,9 @@ impl IntervalMatrix {
         };
         let entries = lower.as_slice_mut().expect("the matrix is contiguous");
         let bands = entries.par_chunks_mut(height * n.max(1)).enumerate();
-        let bands: Vec<_> = bands.map(fill_band).collect();
+        let bands: Vec<_> = bands
+            .map(|band| float_mode::ieee(|| fill_band(band)))
+            .collect();
 
         let mut row_errors = product_errors(b, Interval::count(rank) * Interval::of(f64::EPSILON));
         for (i, error) in row_errors.iter_mut().enumerate() {

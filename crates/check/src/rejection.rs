@@ -43,6 +43,29 @@ pub enum Rejection {
         /// The bound that is claimed or proved.
         bound: f64,
     },
+    /// A step passes [`Budget::work`](crate::Budget::work).
+    #[error("a step takes more than the limit of {limit:.1e} operations")]
+    TooMuchWork {
+        /// The limit.
+        limit: f64,
+    },
+    /// The proof passes [`Budget::memory`](crate::Budget::memory).
+    #[error("the open subproblems take more than the limit of {} MiB", limit >> 20)]
+    TooMuchMemory {
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// The check could not be made here, which says nothing against the proof.
+    #[error("a step needs {} MiB of memory, which is more than is available", needed >> 20)]
+    OutOfMemory {
+        /// The bytes of the step's matrices.
+        needed: u64,
+    },
+    /// The calling thread is not in [the mode](planted_model::float_mode) that intervals rely on.
+    #[error(
+        "this thread flushes tiny numbers to zero or does not round to nearest, so it can check no proof"
+    )]
+    FloatMode,
 }
 
 impl Rejection {

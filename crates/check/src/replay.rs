@@ -5,14 +5,13 @@
 
 use std::borrow::Borrow;
 
-use planted_model::Interval;
+use planted_model::{Interval, float_mode};
 use rayon::prelude::*;
 
+use crate::budget::{Held, Meter};
 use crate::rejection::{Rejection, require};
 use crate::steps::Step;
 
-/// The bytes that open subproblems may hold, beyond eight times those of the root.
-const SPARE_BYTES: usize = 512 << 20;
 /// Each split within a part of another is a level of recursion.
 const MAX_NESTED_SPLITS: usize = 4;
 /// Searches wait until they cost this much together, and then run side by side.
@@ -22,13 +21,13 @@ const BATCH_COST: usize = 4_000_000;
 pub(crate) enum Outcome<'a, S> {
     /// Every answer scores at most the number, or at most the best answer of some child.
     Max(f64, Vec<S>),
-    /// The best score is at most the sum of the children's.
-    Sum(Vec<S>),
+    /// The best score is at most the sum of the children's, which are made one at a time.
+    Sum(Box<dyn Iterator<Item = S> + 'a>),
     /// Every answer scores at most the number, provided that the search succeeds.
     Searched(f64, Search<'a>),
 }
 
-impl<'a, S> Outcome<'a, S> {
+impl<'a, S: 'a> Outcome<'a, S> {
     pub(crate) fn closed(bound: f64) -> Self {
         Self::Max(bound, Vec::new())
     }
@@ -38,11 +37,12 @@ impl<'a, S> Outcome<'a, S> {
     }
 
     /// The same, with each child in another guise.
-    pub(crate) fn map<T>(self, guise: fn(S) -> T) -> Outcome<'a, T> {
-        let all = |children: Vec<S>| children.into_iter().map(guise).collect();
+    pub(crate) fn map<T: 'a>(self, guise: fn(S) -> T) -> Outcome<'a, T> {
         match self {
-            Self::Max(bound, children) => Outcome::Max(bound, all(children)),
-            Self::Sum(parts) => Outcome::Sum(all(parts)),
+            Self::Max(bound, children) => {
+                Outcome::Max(bound, children.into_iter().map(guise).collect())
+            }
+            Self::Sum(parts) => Outcome::Sum(Box::new(parts.map(guise))),
             Self::Searched(bound, search) => Outcome::Searched(bound, search),
         }
     }
@@ -56,10 +56,10 @@ pub(crate) struct Search<'a> {
 }
 
 /// A set of answers that steps can bound.
-pub(crate) trait Subproblem<'a>: Sized {
+pub(crate) trait Subproblem<'a>: Sized + 'a {
     /// Applies the step's rule, or says why it does not apply.
-    fn apply(self, step: &Step) -> Result<Outcome<'a, Self>, Rejection>;
-    /// About how much memory it holds.
+    fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection>;
+    /// About how much memory it holds, but for what it shares, which is [`Held`] by itself.
     fn bytes(&self) -> usize;
 }
 
@@ -67,10 +67,15 @@ pub(crate) trait Subproblem<'a>: Sized {
 pub(crate) fn replay<'a>(
     root: impl Subproblem<'a>,
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+    mut meter: Meter,
 ) -> Result<f64, Rejection> {
+    if !float_mode::is_ieee() {
+        return Err(Rejection::FloatMode);
+    }
+    meter.fit_to_root(root.bytes());
     let mut replay = Replay {
         steps: steps.into_iter(),
-        most_bytes: SPARE_BYTES + 8 * root.bytes(),
+        meter,
         searches: Vec::new(),
         cost: 0,
     };
@@ -85,42 +90,37 @@ pub(crate) fn replay<'a>(
 
 struct Replay<'a, I> {
     steps: I,
-    most_bytes: usize,
-    searches: Vec<Search<'a>>,
+    meter: Meter,
+    searches: Vec<Held<Search<'a>>>,
     cost: usize,
 }
 
 impl<'a, B: Borrow<Step>, I: Iterator<Item = Result<B, Rejection>>> Replay<'a, I> {
     fn subtree<S: Subproblem<'a>>(&mut self, root: S, splits: usize) -> Result<f64, Rejection> {
-        // Each with the bytes of itself and of all that wait below it.
-        let mut open = vec![(root, 0)];
+        let mut open = vec![self.hold(root)?];
         let mut bound = f64::NEG_INFINITY;
-        while let Some((subproblem, _)) = open.pop() {
+        while let Some(Held(subproblem, charge)) = open.pop() {
             let step = self
                 .steps
                 .next()
                 .ok_or(Rejection::Invalid("the steps end too soon"))??;
-            let here = match subproblem.apply(step.borrow())? {
+            let here = match subproblem.apply(step.borrow(), &self.meter)? {
                 Outcome::Max(rest, children) => {
+                    drop(charge);
                     for child in children.into_iter().rev() {
-                        let bytes =
-                            open.last().map_or(0, |below| below.1) + size_of::<S>() + child.bytes();
-                        require(bytes <= self.most_bytes, "the tree nests too deeply")?;
-                        open.push((child, bytes));
+                        open.push(self.hold(child)?);
                     }
                     rest
                 }
                 Outcome::Sum(parts) => {
                     require(splits < MAX_NESTED_SPLITS, "splits nest too deeply")?;
-                    let bounds = parts
-                        .into_iter()
-                        .map(|part| self.subtree(part, splits + 1).map(Interval::of));
+                    let bounds = parts.map(|part| self.subtree(part, splits + 1).map(Interval::of));
                     bounds.sum::<Result<Interval, _>>()?.high()
                 }
                 Outcome::Searched(bound, search) => {
                     self.cost += search.cost;
-                    self.searches.push(search);
-                    if self.cost >= BATCH_COST {
+                    self.searches.push(Held(search, charge));
+                    if self.cost >= BATCH_COST || self.meter.is_half_full() {
                         self.run_searches()?;
                     }
                     bound
@@ -132,10 +132,17 @@ impl<'a, B: Borrow<Step>, I: Iterator<Item = Result<B, Rejection>>> Replay<'a, I
         Ok(bound)
     }
 
+    fn hold<S: Subproblem<'a>>(&self, subproblem: S) -> Result<Held<S>, Rejection> {
+        // The list of open subproblems has room for up to twice as many.
+        let bytes = 2 * size_of::<Held<S>>() + subproblem.bytes();
+        self.meter.allow(bytes as f64)?;
+        self.meter.hold(bytes, subproblem)
+    }
+
     fn run_searches(&mut self) -> Result<(), Rejection> {
         self.cost = 0;
         self.searches
             .par_drain(..)
-            .try_for_each(|search| (search.run)())
+            .try_for_each(|search| (search.0.run)())
     }
 }

@@ -86,6 +86,9 @@ tagged! {
         Shrink(Box<[Reduction]>) = 25,
         /// Closes a subproblem of an independent set with a fractional cover by cliques.
         CliqueCover(Box<CliqueCover>) = 26,
+        /// Closes a subproblem of k-means on points: however these items are placed, their sum of
+        /// squares is at least the number.
+        Enumerate(Box<[u32]>, f64) = 27,
     }
 }
 

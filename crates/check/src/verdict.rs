@@ -4,8 +4,9 @@ use std::borrow::{Borrow, Cow};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use planted_model::{Groups, Input, Instance, Interval, Status};
+use planted_model::{Groups, Input, Instance, Interval, Problem, Status, float_mode};
 
+use crate::budget::{Budget, Meter};
 use crate::claim::Claim;
 use crate::rejection::{Rejection, require};
 use crate::replay::replay;
@@ -19,6 +20,7 @@ use crate::steps::Step;
 pub const DEFAULT_GAP: f64 = 1e-4;
 /// Two checkers' scores differ by less than this share.
 const ROUNDING: Interval = Interval::of(1e-9);
+const UNLISTABLE: &str = "this problem's answers cannot be listed";
 
 /// What a valid certificate proves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +33,7 @@ pub struct Verdict {
     pub gap: Option<f64>,
     /// The verdict at the gap that the caller chose.
     pub status: Status,
-    /// Whether the certificate lists answers, and every other answer is worse.
+    /// Whether the certificate lists every optimal answer, as it does where there is none to list.
     pub complete: bool,
 }
 
@@ -43,21 +45,33 @@ pub fn verify(
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
     gap: f64,
 ) -> Result<Verdict, Rejection> {
+    verify_with(input, claim, steps, gap, Budget::default())
+}
+
+/// [`verify`], with other limits on work and memory.
+pub fn verify_with(
+    input: Input,
+    claim: &Claim,
+    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+    gap: f64,
+    budget: Budget,
+) -> Result<Verdict, Rejection> {
+    if !float_mode::is_ieee() {
+        return Err(Rejection::FloatMode);
+    }
     let (problem, claimed) = (&claim.statement.problem, claim.bound);
     require((0.0..1.0).contains(&gap), "the gap is not in [0, 1)")?;
     if claim.statement.digest != input.digest() {
         return Err(Rejection::OtherInput);
     }
     let instance = Instance::new(input, problem)?;
+    let is_listable = matches!(problem, Problem::Clique { .. } | Problem::Biclique { .. });
+    require(is_listable || claim.answers.is_empty(), UNLISTABLE)?;
     if claim.groups.is_empty() && !problem.counts() {
-        let is_impossible = proved_score(&instance, steps)? == f64::NEG_INFINITY;
+        let is_impossible = replayed(&instance, &[], steps, budget)? == f64::NEG_INFINITY;
         require(
             is_impossible,
             "there is no answer, and no proof that none exists",
-        )?;
-        require(
-            claim.answers.is_empty(),
-            "a problem with no answer lists some",
         )?;
         return Ok(Verdict {
             value: 0.0,
@@ -69,7 +83,7 @@ pub fn verify(
     }
     let value = instance.value(&claim.groups)?;
     check_list(&instance, claim)?;
-    let score = proved_score_of_others(&instance, &claim.answers, steps)?;
+    let score = replayed(&instance, &claim.answers, steps, budget)?;
     let others = instance.bound_from_score(score);
     let complete = !claim.answers.is_empty() && others < value.estimate;
     let proved = if complete { value.estimate } else { others };
@@ -92,12 +106,13 @@ pub fn verify(
     let lost = (Interval::of(proved) - Interval::of(claimed)).abs();
     let as_good = !problem.counts() && lost.high() <= (ROUNDING * Interval::of(score).abs()).low();
     let bound = if as_good { claimed } else { proved };
+    let status = Status::of(problem, value, bound, gap);
     Ok(Verdict {
         value: value.estimate,
         bound,
         gap: value.gap(bound),
-        status: Status::of(problem, value, bound, gap),
-        complete,
+        status,
+        complete: complete || (is_listable && status == Status::Infeasible),
     })
 }
 
@@ -129,29 +144,39 @@ pub fn proved_score_of_others(
     listed: &[Groups],
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
 ) -> Result<f64, Rejection> {
+    replayed(instance, listed, steps, Budget::default())
+}
+
+fn replayed(
+    instance: &Instance,
+    listed: &[Groups],
+    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+    budget: Budget,
+) -> Result<f64, Rejection> {
     let vertices = |answer: &Groups| Arc::from_iter(answer.iter().flatten().map(|&v| v as u32));
     let excused = listed.iter().map(vertices).collect();
+    let meter = Meter::new(budget, instance.items());
     match *instance {
-        Instance::Cliques { k: 2.., .. } | Instance::Clustering(_) if !listed.is_empty() => Err(
-            Rejection::Invalid("this problem's answers cannot be listed"),
-        ),
+        Instance::Cliques { k: 2.., .. } | Instance::Clustering(_) if !listed.is_empty() => {
+            Err(Rejection::Invalid(UNLISTABLE))
+        }
         Instance::Cliques { ref graph, k } => {
-            replay(Cliques::root(Cow::Borrowed(graph), k, 0, excused), steps)
+            let root = Cliques::root(Cow::Borrowed(graph), k, 0, excused, &meter)?;
+            replay(root, steps, meter)
         }
         Instance::IndependentSet { graph } => {
             let (graph, taken) = (Cow::Borrowed(graph), 0);
-            replay(
-                Independent::Direct {
-                    graph,
-                    taken,
-                    excused,
-                },
-                steps,
-            )
+            let root = Independent::Direct {
+                graph,
+                taken,
+                excused,
+            };
+            replay(root, steps, meter)
         }
         Instance::Biclique { graph, min_sides } => {
-            replay(Biclique::root(graph, min_sides, listed), steps)
+            let root = Biclique::root(graph, min_sides, listed, &meter)?;
+            replay(root, steps, meter)
         }
-        Instance::Clustering(ref clustering) => replay(ClusterNode::root(clustering), steps),
+        Instance::Clustering(ref clustering) => replay(ClusterNode::root(clustering), steps, meter),
     }
 }

@@ -245,6 +245,11 @@ impl<'a> Job<'a> {
             SolveError::Problem(ProblemError::Row { row, fault }) => {
                 anyhow!("the row `{}` {fault}", self.dataset.names.get(row))
             }
+            SolveError::Problem(ProblemError::OutOfTime { .. })
+                if self.cancel.load(Ordering::Relaxed) =>
+            {
+                anyhow!("interrupted before there was any answer")
+            }
             _ => classified(error),
         }
     }
@@ -364,6 +369,9 @@ fn classified(error: SolveError) -> anyhow::Error {
             anyhow!("{reason}; `--method first-order` solves the same relaxation")
         }
         SolveError::TooLarge { reason, .. } => anyhow!("{reason}; `--method auto` takes any size"),
+        SolveError::Problem(ProblemError::OutOfTime { .. }) => {
+            anyhow!("{error}; raise --time-limit")
+        }
         _ => error.into(),
     }
 }

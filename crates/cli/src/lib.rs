@@ -1,5 +1,5 @@
 //! The `planted` command as a function, for its own binary and for the Python package, which also
-//! borrows its progress line and its pictures. This is no interface for other programs.
+//! borrows its progress line, its pictures and its way of saving. This is no interface for other programs.
 
 mod args;
 mod commands;
@@ -12,10 +12,11 @@ use std::ffi::OsString;
 
 use clap::Parser;
 use planted_certify::Certificate;
-use planted_model::{Dataset, Instance, Status};
+use planted_model::{Dataset, Instance, Status, float_mode};
 
 use commands::Cli;
 use failure::{NumericalFailure, Rejected};
+pub use io::files::save;
 pub use io::out_of_memory;
 use io::terminal;
 use render::wording;
@@ -23,7 +24,8 @@ pub use render::wording::progress;
 
 /// Runs the command with these arguments, of which the first is its name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Err(error) = Cli::parse_from(arguments).run() else {
+    io::interrupt::outlive_file_size_limit();
+    let Err(error) = float_mode::ieee(|| Cli::parse_from(arguments).run()) else {
         return 0;
     };
     terminal::tell("error", format_args!("{error:#}"));

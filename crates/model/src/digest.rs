@@ -3,12 +3,12 @@
 use ndarray::ArrayView2;
 use sha2::{Digest, Sha256};
 
-use crate::{Input, Network, limits};
+use crate::{Input, Network, float_mode, limits};
 
 impl Input<'_> {
     /// The SHA-256 of the data, in hexadecimal. Names, file format and storage play no part.
     pub fn digest(&self) -> String {
-        let hash = match *self {
+        let hash = float_mode::ieee(|| match *self {
             Self::Graph(graph) => {
                 let mut hash = start("graph", &[graph.order()]);
                 let earlier = |v| graph.neighbors(v).take_while(move |&u| u < v);
@@ -31,9 +31,7 @@ impl Input<'_> {
             Self::Points(points) => of_matrix("points", points),
             Self::WeightedPoints(points, weights) => {
                 let mut hash = of_matrix("weighted points", points);
-                weights
-                    .iter()
-                    .for_each(|w| hash.update((w + 0.0).to_le_bytes()));
+                weights.iter().for_each(|w| hash.update(bytes_of(*w)));
                 hash
             }
             Self::Network(network) => of_network(network),
@@ -41,7 +39,7 @@ impl Input<'_> {
             Self::Distances(matrix) => of_matrix("distances", matrix),
             Self::Image(image) => start("image", &[image.height, image.width, image.channels])
                 .chain_update(&image.samples),
-        };
+        });
         hash.finalize()
             .iter()
             .map(|byte| format!("{byte:02x}"))
@@ -57,12 +55,16 @@ fn start(kind: &str, sizes: &[usize]) -> Sha256 {
     hash
 }
 
+/// Adding zero turns −0 into 0, so that equal numbers hash alike.
+fn bytes_of(x: f64) -> [u8; 8] {
+    (x + 0.0).to_le_bytes()
+}
+
 fn of_matrix(kind: &str, matrix: ArrayView2<f64>) -> Sha256 {
     let mut hash = start(kind, matrix.shape());
-    // Adding zero turns −0 into 0, so that equal numbers hash alike.
     matrix
         .iter()
-        .for_each(|entry| hash.update((entry + 0.0).to_le_bytes()));
+        .for_each(|entry| hash.update(bytes_of(*entry)));
     hash
 }
 

@@ -54,6 +54,14 @@ pub enum ProblemError {
         /// How many there may be.
         limit: usize,
     },
+    /// The caller had no [`Patience`](crate::Patience) for a stage without which there is no answer.
+    #[error("{stage} would take about {seconds:.0} s, and there is no answer before that")]
+    OutOfTime {
+        /// What was given up.
+        stage: &'static str,
+        /// About how long all of it takes.
+        seconds: f64,
+    },
 }
 
 impl ProblemError {

@@ -221,7 +221,8 @@ impl Graph {
             }
             picked
         };
-        pick_rows(&pick_rows(bits).transpose())
+        let columns = pick_rows(bits).transpose();
+        pick_rows(&columns)
     }
 
     /// The subgraph on distinct `vertices`, in which `vertices[i]` is renamed i.

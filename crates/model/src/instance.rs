@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::answer::{AnswerError, count_members};
-use crate::{Bipartite, Clustering, Graph, Input, Problem, ProblemError, Value, Weights};
+use crate::{Bipartite, Clustering, Graph, Input, Patience, Problem, ProblemError, Value, Weights};
 
 /// A problem together with data that suit it.
 #[derive(Debug)]
@@ -36,6 +36,15 @@ pub enum Instance<'a> {
 impl<'a> Instance<'a> {
     /// Poses `problem` on `input`.
     pub fn new(input: Input<'a>, problem: &Problem) -> Result<Self, ProblemError> {
+        Self::with_patience(input, problem, &|_| true)
+    }
+
+    /// [`Self::new`], which may give up on a graph of nearest neighbours.
+    pub fn with_patience(
+        input: Input<'a>,
+        problem: &Problem,
+        patience: Patience,
+    ) -> Result<Self, ProblemError> {
         match (input, problem) {
             (Input::Graph(graph), Problem::Clique { .. })
                 if graph.weights().is_some()
@@ -73,7 +82,17 @@ impl<'a> Instance<'a> {
                 graph,
                 min_sides: [min_left.max(1), min_right.max(1)],
             }),
-            _ => Clustering::new(input, problem).map(Self::Clustering),
+            _ => Clustering::new(input, problem, patience).map(Self::Clustering),
+        }
+    }
+
+    /// The number of vertices, of both sides together, or of a clustering's items.
+    pub fn items(&self) -> usize {
+        match self {
+            Self::Cliques { graph, .. } => graph.order(),
+            Self::IndependentSet { graph } => graph.order(),
+            Self::Biclique { graph, .. } => graph.left() + graph.right(),
+            Self::Clustering(clustering) => clustering.items(),
         }
     }
 

@@ -109,10 +109,12 @@ impl Problem {
             return Cow::Borrowed(groups);
         };
         let group_of = labels(groups, superpixels.count());
-        let mut pixels = vec![Vec::new(); groups.len()];
-        for (pixel, superpixel) in superpixels.labels().enumerate() {
-            if let Some(group) = group_of[superpixel] {
-                pixels[group].push(pixel);
+        let (mut pixels, mut end) = (vec![Vec::new(); groups.len()], 0);
+        for &(superpixel, length) in &superpixels.runs {
+            let run = end..end + length as usize;
+            end = run.end;
+            if let Some(group) = group_of[superpixel as usize] {
+                pixels[group].extend(run);
             }
         }
         Cow::Owned(pixels)

@@ -1,11 +1,12 @@
 """A certificate as an object."""
 
 import json
-from pathlib import Path
+import os
 from typing import Any
 
-from ._files import FilePath, write
 from ._native import Proof
+
+FilePath = str | os.PathLike[str]
 
 
 class Certificate:
@@ -25,7 +26,7 @@ class Certificate:
     @classmethod
     def load(cls, path: FilePath) -> "Certificate":
         """Reads a file. A damaged one raises `InvalidCertificate`."""
-        return cls.from_bytes(Path(path).read_bytes())
+        return cls(Proof.load(path))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Certificate":
@@ -34,7 +35,7 @@ class Certificate:
 
     def save(self, path: FilePath) -> None:
         """Writes a file, whole or not at all."""
-        write(path, self.to_bytes())
+        self._proof.save(path)
 
     def to_bytes(self) -> bytes:
         """The content of its file."""

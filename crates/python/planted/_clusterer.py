@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _sklearn
 from ._certificate import Certificate
-from ._checks import Indices, whole, whole_or_none
+from ._checks import Indices, Reals, whole, whole_or_none
 from ._plot import Plot, draw
 from ._solve import Run, solve
 from ._sources import Source, checked_points
@@ -46,7 +46,12 @@ class Clusterer(_sklearn.Estimator):
         raise NotImplementedError
 
     def _solve(
-        self, source: Source, must_link: Any, cannot_link: Any, given: list[Indices] | None = None
+        self,
+        source: Source,
+        must_link: Any,
+        cannot_link: Any,
+        given: list[Indices] | None = None,
+        start: Reals | None = None,
     ) -> dict[str, Any]:
         k, items = whole("n_clusters", self.n_clusters, 1), source.shape[0]
         if items < k:
@@ -59,7 +64,7 @@ class Clusterer(_sklearn.Estimator):
             "apart": _pairs("cannot_link", cannot_link, source),
         }
         run = Run(self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.gap)
-        outcome = solve(source, problem, run, given=given)
+        outcome = solve(source, problem, run, given=given, start=start)
         if outcome["status"] == "infeasible":
             error = InfeasibleError(f"no clustering meets the constraints: {outcome['conflict']}")
             error.certificate = outcome["certificate"]

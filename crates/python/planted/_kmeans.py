@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _sklearn
-from ._checks import Indices, Reals, whole
+from . import _native, _sklearn
+from ._checks import Indices, Reals, finite, one_of, real, seed, whole
 from ._clusterer import Clusterer, Labels
 from ._sources import Source
+from ._watch import Watch
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -35,9 +36,12 @@ class KMeans(_sklearn.Transformer, Clusterer):
         The most threads to use; by default one for each core.
     verbose : bool
         Whether to show a line of progress.
-    init, n_init, max_iter, tol, copy_x, algorithm
-        These are accepted so that code for scikit-learn runs. They have no effect, since the search
-        chooses its own starts and never changes X.
+    init : array of shape (n_clusters, n_features), callable, "k-means++" or "random"
+        Centres, or a function that gives them as in scikit-learn, are one of the search's starts.
+        They also number the groups, so a refit from `cluster_centers_` keeps its numbers.
+    n_init, max_iter, tol, copy_x, algorithm
+        These are checked, so that code for scikit-learn runs. They have no effect, and nor does the
+        name of an `init`, since the search chooses its own starts and never changes X.
 
     Attributes
     ----------
@@ -76,17 +80,48 @@ class KMeans(_sklearn.Transformer, Clusterer):
     def _objective(self, source: Source) -> dict[str, Any]:
         return {"objective": "kmeans", "sigma": None, "options": {"outliers": whole("n_outliers", self.n_outliers)}}
 
+    def _start(self, rows: Reals) -> Reals | None:
+        """Checks the parameters of scikit-learn's, and returns any centres that they give."""
+        if self.n_init != "auto":
+            whole("n_init", self.n_init, 1)
+        whole("max_iter", self.max_iter, 1, 2**63)
+        real("tol", self.tol)
+        one_of("algorithm", self.algorithm, ("lloyd", "elkan"))
+        if not isinstance(self.copy_x, bool | np.bool_):
+            raise ValueError(f"copy_x must be True or False, not {self.copy_x!r}")
+        if isinstance(self.init, str):
+            one_of("init, if it is no array of centres,", self.init, ("k-means++", "random"))
+            return None
+        centres, shape = self.init, (whole("n_clusters", self.n_clusters, 1), rows.shape[1])
+        if callable(centres):
+            centres = centres(rows, shape[0], random_state=np.random.RandomState(seed(self.random_state) % 2**32))
+        start = finite("init", centres, 2)
+        if start.shape != shape:
+            raise ValueError(f"init has the shape {start.shape}, but the centres have {shape}")
+        return start
+
     def _solve(
-        self, source: Source, must_link: Any, cannot_link: Any, given: list[Indices] | None = None
+        self,
+        source: Source,
+        must_link: Any,
+        cannot_link: Any,
+        given: list[Indices] | None = None,
+        start: Reals | None = None,
     ) -> dict[str, Any]:
-        outcome = super()._solve(source, must_link, cannot_link, given)
+        assert source.matrix is not None
+        start = self._start(source.matrix)
+        outcome = super()._solve(source, must_link, cannot_link, given, start)
         self.cluster_centers_: Reals = outcome["centres"].reshape(-1, source.shape[1])
         self.inertia_ = self.value_
         self.n_iter_ = 1
         self._n_features_out = len(self.cluster_centers_)
-        if source.weights is not None and source.matrix is not None:
+        if start is not None:
+            order = _native.successors(start, self.cluster_centers_, Watch(self.n_jobs))
+            self.cluster_centers_ = self.cluster_centers_[order]
+            self.labels_ = np.append(np.argsort(order), -1).astype(np.int32)[self.labels_]
+        if source.weights is not None:
             weightless = source.weights == 0
-            self.labels_[weightless] = self._squares(source.matrix[weightless]).argmin(axis=1)
+            self.labels_[weightless] = self._nearest(source.matrix[weightless])[0]
         return outcome
 
     def fit(
@@ -115,29 +150,31 @@ class KMeans(_sklearn.Transformer, Clusterer):
 
     def predict(self, X: Any) -> Labels:
         """The nearest centre of each row. No constraint applies."""
-        labels: Labels = self._squares(self._rows(X)).argmin(axis=1).astype(np.int32)
-        return labels
+        return self._nearest(self._rows(X))[0]
 
     def transform(self, X: Any) -> Any:
         """Each row's distance from each centre."""
-        distances = np.sqrt(self._squares(self._rows(X)))
+        rows = self._rows(X)
+        distances = _native.centre_distances(rows, self._centres(rows), Watch(self.n_jobs))
         return distances.astype(np.float32) if getattr(X, "dtype", None) == np.float32 else distances
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the sum of squared distances from the rows to their nearest centres."""
         source = self._source(X, sample_weight, reset=False)
         assert source.matrix is not None
-        offsets = source.matrix - self.cluster_centers_[self._squares(source.matrix).argmin(axis=1)]
-        squares = np.einsum("ij,ij->i", offsets, offsets)
+        squares = self._nearest(source.matrix)[1]
         return -float(squares.sum() if source.weights is None else squares @ source.weights)
 
     def _rows(self, X: Any) -> Reals:
         _sklearn.require_fitted(self)
         return _sklearn.table(self, X, reset=False)
 
-    def _squares(self, rows: Reals) -> Reals:
-        # Measured from the middle of the centres, a large offset in the data costs no digits.
-        middle = self.cluster_centers_.mean(axis=0)
-        rows, centres = rows - middle, self.cluster_centers_ - middle
-        squares: Reals = (rows**2).sum(axis=1)[:, None] - 2 * rows @ centres.T + (centres**2).sum(axis=1)
-        return np.maximum(squares, 0)
+    def _centres(self, rows: Reals) -> Reals:
+        """`cluster_centers_`, which a caller may have replaced."""
+        centres = finite("cluster_centers_", self.cluster_centers_, 2)
+        if not len(centres) or centres.shape[1] != rows.shape[1]:
+            raise ValueError(f"cluster_centers_ has the shape {centres.shape}, but X has {rows.shape[1]} features")
+        return centres
+
+    def _nearest(self, rows: Reals) -> tuple[Labels, Reals]:
+        return _native.nearest_centres(rows, self._centres(rows), Watch(self.n_jobs))

@@ -1,8 +1,7 @@
 """The picture of an answer."""
 
 from . import _native
-from ._certificate import Certificate
-from ._files import FilePath, write
+from ._certificate import Certificate, FilePath
 from ._sources import Source
 from ._watch import Watch
 
@@ -17,7 +16,7 @@ class Plot:
         """Writes an SVG file, whole or not at all."""
         if not str(path).lower().endswith(".svg"):
             raise ValueError(f"a plot is SVG, so its file must end in .svg, unlike {str(path)!r}")
-        write(path, self.svg.encode())
+        _native.save(path, self.svg.encode())
 
     def _repr_svg_(self) -> str:
         return self.svg

@@ -12,7 +12,8 @@ try:
 except ModuleNotFoundError:
     HAS_SKLEARN = False
 else:
-    HAS_SKLEARN = True
+    # One from before 1.2 is of no use.
+    HAS_SKLEARN = hasattr(_base, "ClassNamePrefixFeaturesOutMixin")
 
 if HAS_SKLEARN and not TYPE_CHECKING:
 
@@ -52,7 +53,9 @@ def table(estimator: Any, X: Any, reset: bool) -> Reals:
         raise ValueError("X has masked entries, and missing values are not allowed")
     X = densified("X", X)
     if HAS_SKLEARN:
-        return aligned(_validation.validate_data(estimator, X, reset=reset, dtype=np.float64))
+        # Before 1.6 it was a method.
+        validate = getattr(_validation, "validate_data", None) or _base.BaseEstimator._validate_data
+        return aligned(validate(estimator, X, reset=reset, dtype=np.float64))
     matrix = finite("X", X, 2)
     if reset:
         estimator.n_features_in_ = matrix.shape[1]

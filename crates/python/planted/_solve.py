@@ -17,6 +17,7 @@ class Search:
     seed: int
     prove: bool
     max_answers: int | None
+    start: _checks.Reals | None
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ def solve(
     *,
     max_answers: int | None = None,
     given: list[_checks.Indices] | None = None,
+    start: _checks.Reals | None = None,
 ) -> dict[str, Any]:
     """The library's solution as a dictionary. With `given` groups, it has their `audit` too."""
     time_limit, gap = _checks.seconds(run.time_limit), _checks.real("gap", run.gap, 0, 1)
-    search = Search(time_limit, gap, _checks.seed(run.random_state), bool(run.prove), max_answers)
+    search = Search(time_limit, gap, _checks.seed(run.random_state), bool(run.prove), max_answers, start)
     with Watch(run.n_jobs, run.verbose, keeps_best=True) as watch:
         outcome = _native.solve(source, json.dumps(problem), given, search, watch)
         if watch.verbose:

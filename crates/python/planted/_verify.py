@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from . import _native, _networks, _sources
-from ._certificate import Certificate
-from ._checks import is_from, is_sparse, real
-from ._files import FilePath
+from ._certificate import Certificate, FilePath
+from ._checks import is_from, is_sparse, real, whole
 from ._native import InvalidCertificate
 from ._result import Groups, brief, by_name, plain
 from ._sources import Names, Source
@@ -54,6 +53,8 @@ def verify(
     sample_weight: Any = None,
     weight: Any = None,
     left: Any = None,
+    max_work: float | None = None,
+    max_memory: int | None = None,
     n_jobs: int | None = None,
 ) -> Verdict:
     """Checks a certificate without trusting the solver, and raises `InvalidCertificate` if it fails.
@@ -68,6 +69,9 @@ def verify(
         The weights of the rows or of the vertices, if the solve had any.
     left : iterable, optional
         The left vertices of a bipartite graph, if the solve was given them.
+    max_work, max_memory : optional
+        The most operations of one step, and the most MiB that the proof may hold. By default they
+        follow the size of the data, and admit every certificate that `planted` writes.
 
     Examples
     --------
@@ -79,7 +83,12 @@ def verify(
         certificate = Certificate.load(certificate)
     if not isinstance(certificate, Certificate):
         raise ValueError(f"certificate must be a Certificate or a path, not {type(certificate).__name__}")
-    proof, statement, gap = certificate._proof, certificate._statement, real("gap", gap, 0, 1)
+    proof, statement = certificate._proof, certificate._statement
+    terms = (
+        real("gap", gap, 0, 1),
+        None if max_work is None else real("max_work", max_work),
+        None if max_memory is None else whole("max_memory", max_memory, 1) << 20,
+    )
     problem = statement["problem"]
 
     def verdict(checked: tuple[str, float, float, float | None, bool], names: Names, right_names: Names) -> Verdict:
@@ -93,7 +102,7 @@ def verify(
         if weight is not None or sample_weight is not None:
             raise ValueError("weights are for data in memory; a file brings its own")
         open(data, "rb").close()  # Python words a missing file best.
-        return verdict(*_native.verify_file(data, proof, gap, Watch(n_jobs)))
+        return verdict(*_native.verify_file(data, proof, terms, Watch(n_jobs)))
     errors, is_read = [], False
     for read in _readings(data, statement, sample_weight, weight, left):
         try:
@@ -101,7 +110,7 @@ def verify(
         except ValueError as error:
             errors.append(error)
             continue
-        if checked := _native.verify(source, proof, gap, Watch(n_jobs)):
+        if checked := _native.verify(source, proof, terms, Watch(n_jobs)):
             return verdict(checked, source.names, source.column_names)
         is_read = True
     if not is_read:

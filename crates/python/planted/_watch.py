@@ -47,6 +47,8 @@ class Watch:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self._width:
             print(file=sys.stderr, flush=True)
+        if self._is_interrupted and kind is TimeoutError:
+            raise KeyboardInterrupt from None  # There was no answer yet to keep.
         if self._is_interrupted and kind is None:
             message = "interrupted, so this is the best answer so far; press Ctrl-C twice to raise KeyboardInterrupt"
             warnings.warn(message, stacklevel=2)

@@ -1,6 +1,7 @@
 //! Certificates, and their check.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
@@ -10,6 +11,7 @@ use pyo3::prelude::*;
 
 use crate::convert::arrays;
 use crate::errors::{bad_value, rejected};
+use crate::files::{os_error, save_with};
 use crate::source::Source;
 use crate::worker::{Link, Watch};
 
@@ -17,17 +19,32 @@ use crate::worker::{Link, Watch};
 #[pyclass(frozen, module = "planted._native")]
 pub(crate) struct Proof(pub(crate) Certificate);
 
+impl Proof {
+    fn read(file: impl Read) -> Result<Self, Rejection> {
+        let content = planted_model::content(file).map_err(Rejection::unreadable)?;
+        Certificate::from_reader(BufReader::new(content)).map(Self)
+    }
+}
+
 #[pymethods]
 impl Proof {
     #[new]
     fn new(py: Python, file: &[u8]) -> PyResult<Self> {
-        let parsed = py.detach(|| {
-            let mut unpacked = Vec::new();
-            let read = planted_model::content(file).and_then(|mut x| x.read_to_end(&mut unpacked));
-            read.map_err(Rejection::unreadable)?;
-            Certificate::from_slice(&unpacked)
-        });
-        parsed.map(Self).map_err(rejected)
+        py.detach(|| Self::read(file)).map_err(rejected)
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        let open = || match path.is_dir() {
+            true => Err(io::ErrorKind::IsADirectory.into()),
+            false => File::open(&path),
+        };
+        let file = py.detach(open).map_err(|error| os_error(error, &path))?;
+        py.detach(|| Self::read(file)).map_err(rejected)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        save_with(py, &path, |out| self.0.to_writer(out))
     }
 
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -53,11 +70,13 @@ impl Proof {
 
 /// The status, the value, the bound, the gap, and whether a list of answers is whole.
 type Checked = (String, f64, f64, Option<f64>, bool);
+/// The gap, and any limits on a step's operations and on the bytes that are held.
+type Terms = (f64, Option<f64>, Option<usize>);
 
 fn checked(
     input: Input,
     certificate: &Certificate,
-    gap: f64,
+    (gap, work, memory): Terms,
     link: &Link,
 ) -> Result<Checked, Rejection> {
     // The exception that set the flag is raised in place of the rejection of a proof cut short.
@@ -69,7 +88,13 @@ fn checked(
         gap,
         status,
         complete,
-    } = check::verify(input, &certificate.claim(), steps, gap)?;
+    } = check::verify_with(
+        input,
+        &certificate.claim(),
+        steps,
+        gap,
+        check::Budget { work, memory },
+    )?;
     Ok((status.to_string(), value, bound, gap, complete))
 }
 
@@ -79,12 +104,12 @@ pub(crate) fn verify(
     py: Python,
     source: Source,
     proof: &Proof,
-    gap: f64,
+    terms: Terms,
     watch: Watch,
 ) -> PyResult<Option<Checked>> {
     let view = source.view()?;
     watch.run(py, |link| {
-        view.with_input(|input| match checked(input, &proof.0, gap, link) {
+        view.with_input(|input| match checked(input, &proof.0, terms, link) {
             Err(Rejection::OtherInput) => Ok(None),
             verdict => verdict.map(Some).map_err(rejected),
         })
@@ -97,7 +122,7 @@ pub(crate) fn verify_file(
     py: Python,
     path: PathBuf,
     proof: &Proof,
-    gap: f64,
+    terms: Terms,
     watch: Watch,
 ) -> PyResult<(Checked, Vec<String>, Vec<String>)> {
     let name = path.display().to_string();
@@ -108,9 +133,9 @@ pub(crate) fn verify_file(
             reading: statement.reading.as_ref(),
             digest: &statement.digest,
         };
-        let open = || std::fs::File::open(&path).map_err(ReadError::from);
+        let open = || File::open(&path).map_err(ReadError::from);
         let dataset = stated.read(open, &name, None, Ok).map_err(bad_value)?;
-        let verdict = checked(dataset.data.view(), &proof.0, gap, link).map_err(rejected)?;
+        let verdict = checked(dataset.data.view(), &proof.0, terms, link).map_err(rejected)?;
         let listed =
             |names: &Names| Vec::from_iter((0..names.count()).map(|i| names.get(i).into()));
         let columns = dataset.column_names.as_ref().map(listed);

@@ -3,7 +3,7 @@
 use planted_certify::Rejection;
 use planted_model::ProblemError;
 use planted_solve::SolveError;
-use pyo3::exceptions::{PyArithmeticError, PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyArithmeticError, PyMemoryError, PyTimeoutError, PyValueError};
 use pyo3::{PyErr, create_exception};
 
 create_exception!(
@@ -18,7 +18,14 @@ pub(crate) fn bad_value(cause: impl ToString) -> PyErr {
 }
 
 pub(crate) fn rejected(rejection: Rejection) -> PyErr {
-    InvalidCertificate::new_err(rejection.to_string())
+    let remedy = match rejection {
+        Rejection::TooMuchWork { .. } => "; max_work raises it",
+        Rejection::TooMuchMemory { .. } => "; max_memory raises it",
+        Rejection::OutOfMemory { .. } => return PyMemoryError::new_err(rejection.to_string()),
+        Rejection::FloatMode => return PyArithmeticError::new_err(rejection.to_string()),
+        _ => "",
+    };
+    InvalidCertificate::new_err(format!("{rejection}{remedy}"))
 }
 
 pub(crate) fn ill_posed(error: ProblemError) -> PyErr {
@@ -32,6 +39,9 @@ fn ill_posed_among(error: ProblemError, name: impl Fn(usize) -> String) -> PyErr
             bad_value(format!("X[{}, {}] {fault}", name(row), name(column)))
         }
         ProblemError::Row { row, fault } => bad_value(format!("X[{}] {fault}", name(row))),
+        ProblemError::OutOfTime { .. } => {
+            PyTimeoutError::new_err(format!("{error}; raise time_limit"))
+        }
         _ => bad_value(error),
     }
 }

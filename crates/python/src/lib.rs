@@ -3,15 +3,18 @@
 //! It only carries arrays across and runs the library. What a Python user types is checked and
 //! named in the package's Python files.
 
+mod centres;
 mod certificate;
 mod convert;
 mod errors;
+mod files;
 mod generate;
 #[cfg(feature = "openblas-bundled")]
 mod openblas;
 mod programs;
 mod solve;
 mod source;
+mod unchanged;
 mod worker;
 
 #[pyo3::pymodule]
@@ -21,9 +24,13 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::centres::{centre_distances, nearest_centres, successors};
+    #[pymodule_export]
     use crate::certificate::{Proof, verify, verify_file};
     #[pymodule_export]
     use crate::errors::InvalidCertificate;
+    #[pymodule_export]
+    use crate::files::save;
     #[pymodule_export]
     use crate::generate::generate;
     #[pymodule_export]

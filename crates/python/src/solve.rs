@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use numpy::{IntoPyArray, PyReadonlyArray1};
-use planted_model::{Dataset, Distances, Input, Names, Problem, Reading};
+use ndarray::Array2;
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
+use planted_model::{Dataset, Distances, Input, Names, Problem, Reading, float_mode};
 use planted_solve::{Progress, Settings, Solution};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -22,6 +23,13 @@ pub(crate) struct Search {
     seed: u64,
     prove: bool,
     max_answers: Option<usize>,
+    #[pyo3(from_py_with = centres)]
+    start: Option<Array2<f64>>,
+}
+
+fn centres(given: &Bound<PyAny>) -> PyResult<Option<Array2<f64>>> {
+    let given: Option<PyReadonlyArray2<f64>> = given.extract()?;
+    Ok(given.map(|centres| centres.as_array().to_owned()))
 }
 
 impl Search {
@@ -35,6 +43,7 @@ impl Search {
             gap: self.gap,
             seed: self.seed,
             guess_only: !self.prove,
+            start: self.start.clone(),
             list_optima: self.max_answers,
             cancel: Some(Arc::clone(&link.cancel)),
             progress: watch.verbose.then(show),
@@ -123,7 +132,9 @@ pub(crate) fn default_sigma(source: Source, k: usize, metric: &str) -> PyResult<
     let metric = serde_json::from_value(metric.into()).map_err(bad_value)?;
     source.view()?.with_input(|input: Input| {
         let distances = Distances::with_metric(input, false, metric).map_err(ill_posed)?;
-        Ok(planted_solve::default_sigma(&distances, k))
+        Ok(float_mode::ieee(|| {
+            planted_solve::default_sigma(&distances, k)
+        }))
     })
 }
 

@@ -8,6 +8,7 @@ use planted_model::{
 use pyo3::prelude::*;
 
 use crate::errors::{bad_value, ill_posed};
+use crate::unchanged::guarding;
 
 /// The `Source` of `_sources.py`.
 #[derive(FromPyObject)]
@@ -51,15 +52,17 @@ impl Source<'_> {
 
 impl View<'_> {
     pub(crate) fn with_input<T>(&self, work: impl FnOnce(Input) -> PyResult<T>) -> PyResult<T> {
-        match (self.kind, self.matrix, self.weights) {
-            ("points", Some(points), None) => work(Input::Points(points)),
-            ("points", Some(points), Some(weights)) => {
-                work(Input::WeightedPoints(points, &weights.to_vec()))
+        guarding(self.matrix, || {
+            match (self.kind, self.matrix, self.weights) {
+                ("points", Some(points), None) => work(Input::Points(points)),
+                ("points", Some(points), Some(weights)) => {
+                    work(Input::WeightedPoints(points, &weights.to_vec()))
+                }
+                ("similarity", Some(matrix), _) => work(Input::Similarity(matrix)),
+                ("distances", Some(matrix), _) => work(Input::Distances(matrix)),
+                _ => work(self.to_data()?.view()),
             }
-            ("similarity", Some(matrix), _) => work(Input::Similarity(matrix)),
-            ("distances", Some(matrix), _) => work(Input::Distances(matrix)),
-            _ => work(self.to_data()?.view()),
-        }
+        })
     }
 
     pub(crate) fn to_data(&self) -> PyResult<Data> {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use planted_linalg::BlasThreads;
+use planted_model::float_mode;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -108,7 +109,10 @@ impl Pool {
             Some(pool) if pool.asked == asked => return Ok(pool),
             _ => {}
         }
-        let threads = ThreadPoolBuilder::new().num_threads(asked).build();
+        let threads = ThreadPoolBuilder::new()
+            .num_threads(asked)
+            .start_handler(|_| float_mode::reset())
+            .build();
         Ok(Self {
             threads: threads.map_err(|error| PyRuntimeError::new_err(error.to_string()))?,
             asked,

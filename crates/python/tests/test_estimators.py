@@ -1,5 +1,6 @@
 import itertools
 import pickle
+import tracemalloc
 
 import networkx as nx
 import numpy as np
@@ -145,3 +146,42 @@ def test_an_audit_measures_from_the_bound():
 def test_an_audit_takes_noise_for_outliers(missing):
     verdict = planted.audit([[0], [1], [10], [11], [99]], [5, 5, 7, 7, missing])
     assert (verdict.status, verdict.value, verdict.best.labels_[-1]) == ("optimal", 1, -1)
+
+
+def test_rows_are_compared_with_the_centres_beside_a_wild_one():
+    X = np.r_[IRIS[:, :2], [[1e10, 1e10]]]
+    model = planted.KMeans(4, prove=False).fit(X)
+    assert (model.predict(X) == model.labels_).all()
+    assert model.score(X) == pytest.approx(-model.inertia_)
+    assert model.transform(X) == pytest.approx(np.linalg.norm(X[:, None] - model.cluster_centers_, axis=2))
+
+
+def test_predict_keeps_no_table_of_rows_by_groups():
+    X = np.random.default_rng(0).normal(size=(50_000, 4))
+    model = planted.KMeans(256, prove=False).fit(X[:1000])
+    tracemalloc.start()
+    model.predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * len(X)
+
+
+@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+def test_a_refit_from_given_centres_keeps_their_numbers(order):
+    centres = planted.KMeans(3).fit(IRIS).cluster_centers_[list(order)]
+    model = planted.KMeans(3, init=centres, prove=False).fit(IRIS[::-2])
+    assert np.abs(model.cluster_centers_ - centres).max() < 0.5
+    assert (model.predict(IRIS[::-2]) == model.labels_).all()
+
+
+@pytest.mark.parametrize(
+    "given", [{"init": "junk"}, {"init": IRIS[:2]}, {"n_init": 0}, {"max_iter": -1}, {"tol": "a"}, {"algorithm": "x"}]
+)
+def test_borrowed_parameters_are_checked(given):
+    with pytest.raises(ValueError, match=next(iter(given))):
+        planted.KMeans(3, **given).fit(IRIS)
+
+
+def test_very_unequal_weights_are_proved():
+    model = planted.KMeans(2).fit([[2], [2], [7], [7], [300], [300]], sample_weight=[1e8] * 4 + [1e-8] * 2)
+    assert model.status_ == "optimal" and model.inertia_ == pytest.approx(2e-8 * 293**2)

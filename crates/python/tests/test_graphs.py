@@ -93,3 +93,8 @@ def test_a_long_answer_has_a_short_repr():
     assert repr(planted.max_clique(nx.complete_graph(100))) == (
         "Result(optimal, value=100, bound=100, groups=[[0, 1, 2, 3, 4, 5, 6, 7, … 92 more]])"
     )
+
+
+def test_a_lattice_is_proved_by_a_matching():
+    result = planted.max_independent_set(nx.grid_graph((30, 30, 30)))
+    assert (result.value, result.status) == (13_500, "optimal")

@@ -1,3 +1,5 @@
+import io
+import os
 import re
 import subprocess
 import sys
@@ -111,6 +113,36 @@ def test_an_array_of_doubles_is_not_copied(order):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < table.nbytes / 4
+
+
+def test_an_array_that_changes_during_a_call_is_an_error(monkeypatch):
+    table = np.random.default_rng(0).normal(size=(3000, 20))
+
+    class Meddler(io.StringIO):
+        def write(self, text):
+            table[7, 3] += 1
+
+    monkeypatch.setattr(sys, "stderr", Meddler())
+    with pytest.raises(RuntimeError, match="changed"):
+        planted.KMeans(9, time_limit=1, verbose=True).fit(table)
+
+
+def test_saving_keeps_a_files_mode_and_writes_into_a_pipe(tmp_path):
+    certificate, path, pipe = planted.max_clique(PATH).certificate, tmp_path / "proof", tmp_path / "pipe"
+    path.touch(mode=0o600)
+    certificate.save(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+    os.mkfifo(pipe)
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(pipe.read_bytes)
+        certificate.save(pipe)
+        assert received.result() == path.read_bytes()
+
+
+def test_the_reader_sets_the_checkers_limits():
+    certificate = planted.KMeans(3).fit(X).certificate_
+    with pytest.raises(planted.InvalidCertificate, match="max_work"):
+        planted.verify(X, certificate, max_work=100)
 
 
 def test_progress_is_shown_only_when_asked(capsys):

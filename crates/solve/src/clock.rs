@@ -42,6 +42,14 @@ impl<'a> Clock<'a> {
     pub(crate) fn allows(&self, work: Duration) -> bool {
         !self.is_cancelled() && self.time_left().is_none_or(|left| left > work)
     }
+
+    /// The same for work without which there is no answer, and which may therefore end a little late.
+    pub(crate) fn waits_for(&self, work: Duration) -> bool {
+        const GRACE: Duration = Duration::from_millis(700);
+        let is_in_time =
+            |limit: Duration| (self.started.elapsed() + work).saturating_sub(GRACE) < limit;
+        !self.is_cancelled() && self.settings.time_limit.is_none_or(is_in_time)
+    }
 }
 
 /// About how long it takes to score every ordered pair, or nothing if that is too short to matter.

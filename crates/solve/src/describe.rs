@@ -10,19 +10,12 @@ const SILHOUETTE_SAMPLE: [usize; 2] = [3000, 1_000_000_000];
 /// A column dominates from this share of the variance.
 const DOMINANT: f64 = 0.95;
 
-/// A group's mean, and the root of its mean squared distance from that, before any standardization.
-pub(crate) fn centre_and_spread(points: &Distances, group: &[usize]) -> (Vec<f64>, f64) {
-    let (centre, table) = (points.mean(group), points.table());
-    let square = |&i: &usize| {
-        let offsets = table
-            .row(i)
-            .into_iter()
-            .zip(&centre)
-            .map(|(x, c)| (x - c) * (x - c));
-        points.weight(i) * offsets.sum::<f64>()
-    };
-    let spread = (group.iter().map(square).sum::<f64>() / points.mass(group).estimate()).sqrt();
-    (centre, spread)
+/// A group's mean in the table's own units, and the root of its mean squared distance from that in
+/// the problem's, which are standard deviations where it standardizes.
+pub(crate) fn centre_and_spread(points: &Distances, group: &Vec<usize>) -> (Vec<f64>, f64) {
+    let squares = points.sum_of_squares(std::slice::from_ref(group));
+    let spread = (squares / points.mass(group)).estimate().sqrt();
+    (points.mean(group), spread)
 }
 
 /// The note on the items that are no part of the problem, if there are any.

@@ -1,7 +1,7 @@
 //! Poses a problem, and hands it to the schedule or the method that the settings choose.
 
 use planted_linalg::BlasThreads;
-use planted_model::{Input, Instance, Problem};
+use planted_model::{Input, Instance, Problem, float_mode};
 use planted_relax::{constraint_count, lower, relaxation};
 use planted_sdp::Program;
 
@@ -63,8 +63,10 @@ pub(crate) fn with_incumbent(
         graph::admit_listing(problem)?;
     }
     on_threads(settings, || {
-        let problem = cluster::with_defaults(input, problem)?;
-        let instance = Instance::new(input, &problem)?;
+        let patience = &|work| clock.waits_for(work);
+        let problem = cluster::with_defaults(input, problem, patience)?;
+        let instance = Instance::with_patience(input, &problem, patience)?;
+        admit_start(&instance, settings)?;
         let run = Run::new(&instance, &problem, settings, clock);
         match &instance {
             Instance::Clustering(clustering) => cluster::prepare(clustering)?,
@@ -76,6 +78,22 @@ pub(crate) fn with_incumbent(
     })
 }
 
+fn admit_start(instance: &Instance, settings: &Settings) -> Result<(), SolveError> {
+    let Some(start) = &settings.start else {
+        return Ok(());
+    };
+    let shape = match instance {
+        Instance::Clustering(clustering) => clustering
+            .points()
+            .map(|points| (clustering.k(), points.table().ncols())),
+        _ => None,
+    };
+    let fits = shape == Some(start.dim()) && start.iter().all(|x| x.is_finite());
+    let refusal = "a start must be k finite centres, for k-means on points with as many columns";
+    fits.then_some(())
+        .ok_or(SolveError::Settings(refusal.into()))
+}
+
 /// Does `work` on as many threads as the settings allow.
 pub(crate) fn on_threads<T: Send>(
     settings: &Settings,
@@ -83,13 +101,14 @@ pub(crate) fn on_threads<T: Send>(
 ) -> Result<T, SolveError> {
     let on_pool = || {
         let _threads = BlasThreads::limit(rayon::current_num_threads());
-        work()
+        float_mode::ieee(work)
     };
     let Some(threads) = settings.threads else {
         return on_pool();
     };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.max(1))
+        .start_handler(|_| float_mode::reset())
         .build();
     pool.map_err(|error| SolveError::Settings(format!("cannot start {threads} threads: {error}")))?
         .install(on_pool)
@@ -100,7 +119,7 @@ pub(crate) fn on_threads<T: Send>(
 /// Its optimum bounds the vertices of cliques, the square root of a biclique's edges, the mean
 /// weight, minus the sum of squares, or k minus the normalized cut.
 pub fn export(input: Input, problem: &Problem) -> Result<Program, SolveError> {
-    let problem = cluster::with_defaults(input, problem)?;
+    let problem = cluster::with_defaults(input, problem, &|_| true)?;
     let whole = FormView::whole(&Instance::new(input, &problem)?)?;
     match constraint_count(&whole.form) {
         ..=MAX_EXPORTED_CONSTRAINTS => Ok(lower(&relaxation(&whole.form))),

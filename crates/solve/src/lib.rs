@@ -3,6 +3,7 @@
 mod audit;
 mod blocks;
 mod bound;
+pub mod centres;
 mod clean_up;
 mod clock;
 mod cluster;

@@ -61,7 +61,7 @@ pub struct Margins {
 
 /// Says, without the work, whether [`margins`] can test answers to `problem`.
 pub fn admit_margins(input: Input, problem: &Problem) -> Result<(), SolveError> {
-    let problem = with_defaults(input, problem)?;
+    let problem = with_defaults(input, problem, &|_| true)?;
     admit(&Instance::new(input, &problem)?, &problem)
 }
 
@@ -85,7 +85,7 @@ pub fn margins(
     groups: &Groups,
     MarginParameters { gamma, mu }: MarginParameters,
 ) -> Result<Margins, SolveError> {
-    let problem = with_defaults(input, problem)?;
+    let problem = with_defaults(input, problem, &|_| true)?;
     let instance = Instance::new(input, &problem)?;
     admit(&instance, &problem)?;
     instance.value(groups)?;

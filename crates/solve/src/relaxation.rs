@@ -113,7 +113,7 @@ impl Relaxation {
 
 /// Says, without the work, whether [`relax`] can take `problem`.
 pub fn admit_relaxation(input: Input, problem: &Problem) -> Result<(), SolveError> {
-    let problem = with_defaults(input, problem)?;
+    let problem = with_defaults(input, problem, &|_| true)?;
     admit(&Instance::new(input, &problem)?, &problem)
 }
 
@@ -138,7 +138,7 @@ pub fn relax(
 ) -> Result<Relaxation, SolveError> {
     let clock = Clock::start(settings);
     on_threads(settings, || {
-        let problem = with_defaults(input, problem)?;
+        let problem = with_defaults(input, problem, &|_| true)?;
         let instance = Instance::new(input, &problem)?;
         admit(&instance, &problem)?;
         let _threads = blas_threads(dense::order(&instance));

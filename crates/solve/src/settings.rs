@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use planted_certify::check::DEFAULT_GAP;
+use planted_model::ndarray::Array2;
 
 /// How to solve. Every method but [`Method::Auto`] runs alone, from a cold start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,6 +64,8 @@ pub struct Settings {
     pub method: Method,
     /// The size of the clique that a baseline looks for.
     pub size: Option<usize>,
+    /// For k-means on points: k centres, one to a row, from which one of the searches starts.
+    pub start: Option<Array2<f64>>,
     /// Makes [`Method::Auto`] stop after its first guess, with little or no proof.
     pub guess_only: bool,
     /// For cliques, independent sets and bicliques: once the optimum is proved, lists the optimal
@@ -86,6 +89,7 @@ impl Default for Settings {
             threads: None,
             method: Method::Auto,
             size: None,
+            start: None,
             guess_only: false,
             list_optima: None,
             keep_proof: true,

@@ -93,6 +93,10 @@ pub(crate) mod clusters {
     /// Up to this many points, the relaxation takes about a second, and branching can close a gap
     /// that prices leave. Beyond it, parts come first.
     pub(crate) const SMALL_TABLE: usize = 400;
+    /// Up to this many points, trying every clustering is apt to end within half a second.
+    pub(crate) const ENUMERATED_POINTS: usize = 48;
+    /// The partial placements of a first try, in a few milliseconds, and of a last.
+    pub(crate) const PLACEMENTS: [usize; 2] = [100_000, 10_000_000];
     /// From this many columns on, a distance costs more than reading it from memory, and a run
     /// needs each several times.
     pub(crate) const STORED_FROM_COLUMNS: u64 = 64;

@@ -37,8 +37,20 @@ pub(super) struct Survey {
 /// the sums over those that reach all of it.
 struct Reaching {
     blocks: Vec<Lanes>,
-    /// Σw, Σw(λ − ‖x‖²), and Σwx on each axis.
+    /// Σw, Σw(λ − ‖x − o‖²), and Σw(x − o) on each axis.
     sums: Vec<f64>,
+    /// That o, which is near those points, so that the sums lose no digits in a far group.
+    origin: Vec<f64>,
+}
+
+impl Reaching {
+    /// On one axis, Σw(x − y) and what moving the origin to `y` adds to the second sum.
+    #[inline(always)]
+    fn about(&self, axis: usize, y: f64) -> (f64, f64) {
+        let (moment, step) = (self.sums[2 + axis], y - self.origin[axis]);
+        let moved = moment - self.sums[0] * step;
+        (moved, step * (moment + moved))
+    }
 }
 
 struct Region {
@@ -167,6 +179,7 @@ impl Surveyor<'_> {
         let reaching = Reaching {
             blocks,
             sums: vec![0.0; cloud.axes + 2],
+            origin: vec![0.0; cloud.axes],
         }
         .into();
         Region {
@@ -202,7 +215,7 @@ impl Descent<'_> {
             || {
                 let undecided = self.undecided(&sides, &reaching)?;
                 if 4 * undecided < 3 * LANES * self.ranges.len() {
-                    reaching = self.decide(&reaching, undecided).into();
+                    reaching = self.decide(&sides, &reaching, undecided).into();
                 }
                 may_hold_its_mean(&sides, &reaching).then_some(())
             },
@@ -213,7 +226,7 @@ impl Descent<'_> {
             .rev()
             .max_by(|a, b| width(a).total_cmp(&width(b)))?;
         let middle = sides[axis][0].midpoint(sides[axis][1]);
-        if width(&axis) < NARROWEST {
+        if width(&axis) < NARROWEST || sides[axis].contains(&middle) {
             return None;
         }
         let mut halves = [
@@ -263,13 +276,12 @@ impl Descent<'_> {
         let total = |lanes: Lanes| lanes.iter().sum::<f64>();
         let (weight, mut folded, mut rise) =
             (total(weight) + reaching.sums[0], reaching.sums[1], 0.0);
-        for ((&[low, high], &moment), sum) in
-            sides.iter().zip(&self.moments).zip(&reaching.sums[2..])
-        {
+        for (axis, (&[low, high], &moment)) in sides.iter().zip(&self.moments).enumerate() {
             let (centre, half) = (0.5 * (low + high), 0.5 * (high - low));
-            let pull = total(moment) + sum - weight * centre;
+            let (sum, gain) = reaching.about(axis, centre);
+            let pull = total(moment) - (weight - reaching.sums[0]) * centre + sum;
             let step = (pull / (weight + 1e-300)).clamp(-half, half);
-            folded += centre * (2.0 * sum - reaching.sums[0] * centre);
+            folded += gain;
             rise += step * (2.0 * pull - weight * step);
         }
         if folded + total(at_middle) > self.floor {
@@ -287,12 +299,20 @@ impl Descent<'_> {
 
     /// Drops the points that reach none of the box, and sums those that reach all of it.
     #[inline(always)]
-    fn decide(&self, reaching: &Reaching, undecided: usize) -> Reaching {
+    fn decide(&self, sides: &[[f64; 2]], reaching: &Reaching, undecided: usize) -> Reaching {
         let stride = reaching.sums.len();
         let mut next = Reaching {
             blocks: vec![[0.0; LANES]; undecided.div_ceil(LANES) * stride],
             sums: reaching.sums.clone(),
+            origin: sides
+                .iter()
+                .map(|&[low, high]| low.midpoint(high))
+                .collect(),
         };
+        for (axis, &y) in next.origin.iter().enumerate() {
+            let (moment, gain) = reaching.about(axis, y);
+            (next.sums[1], next.sums[2 + axis]) = (next.sums[1] + gain, moment);
+        }
         let mut kept = 0;
         for (block, [least, most]) in reaching.blocks.chunks_exact(stride).zip(&self.ranges) {
             let mask = |holds: &dyn Fn(usize) -> bool| {
@@ -313,9 +333,10 @@ impl Descent<'_> {
                     continue;
                 }
                 let mut constant = block[0][lane];
-                for (sum, x) in next.sums[2..].iter_mut().zip(&block[2..]) {
-                    *sum += w * x[lane];
-                    constant -= x[lane] * x[lane];
+                for ((sum, x), y) in next.sums[2..].iter_mut().zip(&block[2..]).zip(&next.origin) {
+                    let offset = x[lane] - y;
+                    *sum += w * offset;
+                    constant -= offset * offset;
                 }
                 next.sums[0] += w;
                 next.sums[1] += w * constant;
@@ -330,8 +351,7 @@ impl Descent<'_> {
 #[inline(always)]
 fn may_hold_its_mean(sides: &[[f64; 2]], reaching: &Reaching) -> bool {
     for (axis, &[low, high]) in sides.iter().enumerate() {
-        let sum = reaching.sums[2 + axis];
-        let (short, over) = (reaching.sums[0] * low - sum, sum - reaching.sums[0] * high);
+        let (short, over) = (-reaching.about(axis, low).0, reaching.about(axis, high).0);
         let (lack, edge, sign) = if short > over {
             (short, low, 1.0)
         } else {

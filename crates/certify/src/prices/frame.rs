@@ -1,6 +1,6 @@
 //! The principal axes of the points, in units of the typical distance from a centre.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, s};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use planted_linalg::SymmetricEigen;
 
 /// The turn is shrunk by this factor, so that the checker can see that it stretches nothing.
@@ -18,7 +18,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The frame in which an answer costs about 1 for each of the centred `points`, whose weights
+    /// The frame in which an answer costs about 1 for each of the `points`, whose weights
     /// are `mean_weight` times those given. It leaves out the last axes, as long as they hold at
     /// most the share `losable` of the answer's `value`.
     pub(super) fn new(
@@ -29,6 +29,7 @@ impl Frame {
     ) -> Option<Self> {
         let worth = value / points.nrows() as f64;
         let (unit, mut scaled) = (worth / mean_weight, points.to_owned());
+        scaled -= &(points.sum_axis(Axis(0)) / points.nrows() as f64);
         for (mut point, weight) in scaled.rows_mut().into_iter().zip(weights) {
             point *= (weight / unit).sqrt();
         }
@@ -37,8 +38,11 @@ impl Frame {
         let mut eigen = SymmetricEigen::default();
         let spectrum = eigen.decompose(scatter.view()).ok()?;
         let (mut kept, mut lost) = (spectrum.values.len(), 0.0);
-        while kept > 1 && lost + spectrum.values[kept - 1] * worth <= losable * value {
-            (kept, lost) = (kept - 1, lost + spectrum.values[kept - 1].max(0.0) * worth);
+        // Beside a far point, a small eigenvalue is only rounding, and its axis may matter.
+        let noise = f64::EPSILON * spectrum.values[0];
+        let along = |axis: usize| spectrum.values[axis].max(noise) * worth;
+        while kept > 1 && lost + along(kept - 1) <= losable * value {
+            (kept, lost) = (kept - 1, lost + along(kept - 1));
         }
         Some(Self {
             turn: &spectrum.vectors.slice(s![..kept, ..]) * SHRINK,

@@ -13,8 +13,6 @@ pub(super) struct Turned {
     /// With the mean 1.
     pub(super) weights: Vec<f64>,
     pub(super) is_weighted: bool,
-    /// Where the checker's coordinates have the first member, in the frame's units.
-    pub(super) first: Vec<f64>,
 }
 
 /// A subproblem's cloud and rules, and how its items lie in them.

@@ -174,11 +174,8 @@ impl PriceSearch<'_> {
 
     /// The middle of one of the checker's boxes, in the cloud's coordinates.
     fn middle(&self, sides: &[[f64; 2]]) -> Vec<f64> {
-        let origins = self.turned.point(0).iter().zip(&self.turned.first);
-        let middle = |(&[low, high], (own, theirs)): (&[f64; 2], (&f64, &f64))| {
-            low.midpoint(high) / self.frame.unit.sqrt() + own - theirs
-        };
-        sides.iter().zip(origins).map(middle).collect()
+        let middle = |&[low, high]: &[f64; 2]| low.midpoint(high) / self.frame.unit.sqrt();
+        sides.iter().map(middle).collect()
     }
 
     fn proposal(&self, ceiling: f64, boxes: u32) -> Proposal {

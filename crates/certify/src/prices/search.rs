@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array1, ArrayView2, Axis};
+use ndarray::ArrayView2;
 use planted_check::{ClusterNode, MAX_AXES};
 use planted_model::{Distances, Groups, labels};
 use rand::SeedableRng;
@@ -21,9 +21,6 @@ const COARSE_ROUNDS: usize = 40;
 const COARSE_GAP: f64 = 5e-4;
 /// Prices are not tried if the checker's rounding would cost this share of the sum of squares.
 const DROWNED: f64 = 0.02;
-/// The roundings that the checker counts in a group's sum are about the first number, and the second
-/// for each point.
-const SUM_ROUNDINGS: [f64; 2] = [128.0, 0.5];
 
 /// Prices that improve round by round. `stop` is asked often, and ends any work under way.
 pub struct PriceSearch<'a> {
@@ -57,25 +54,23 @@ impl<'a> PriceSearch<'a> {
     ) -> Option<Self> {
         let members = Vec::from_iter(node.members().iter().map(|member| member.0));
         let (points, (weights, mean_weight)) =
-            (table.centred(&members), Turned::weights(table, &members));
+            (table.scaled(&members), Turned::weights(table, &members));
         let labels = labels(groups, table.items());
-        let own = members.iter().map(|&point| labels[point]);
-        let rounding = mean_weight * rounding_of_sums(points.view(), &weights, own, groups.len());
-        if groups.len() < 2
-            || !value.is_normal()
-            || rounding * groups.len() as f64 > DROWNED * value
-        {
+        if groups.len() < 2 || !value.is_normal() {
             return None;
         }
         let frame = Frame::new(points.view(), (&weights, mean_weight), value, losable)
             .filter(|frame| frame.turn.nrows() <= MAX_AXES)?;
-        let first = Array1::from_iter(table.coordinates(members[0]).map(|x| x.estimate()));
+        let own = members.iter().map(|&point| labels[point]);
+        let rounding = rounding_of_points(points.view(), &weights, own, groups.len(), &frame);
+        if rounding * groups.len() as f64 * frame.worth > DROWNED * value {
+            return None;
+        }
         let turned = Turned {
             coordinates: frame.turned(points.view()),
             axes: frame.turn.nrows(),
             weights,
             is_weighted: table.is_weighted(),
-            first: frame.turned(first.view().insert_axis(Axis(0))),
         };
         drop(points);
         let (means, _) = turned.means(groups.len(), members.iter().map(|&point| labels[point]));
@@ -105,7 +100,7 @@ impl<'a> PriceSearch<'a> {
         market.explore(&mut rng, stop);
         Some(Self {
             best_estimate: market.estimate() + within,
-            rounding: rounding / frame.worth,
+            rounding,
             node,
             frame,
             turned: turned.into(),
@@ -202,26 +197,26 @@ impl<'a> PriceSearch<'a> {
     }
 }
 
-/// About the most that the checker allows for rounding in one group's gain. It sums the squared
-/// distances from the first point, which may be far larger than those from the group's centre.
-fn rounding_of_sums(
+/// About the most that the checker allows for rounding in one group's gain, in the frame's units.
+///
+/// A turned point is off by some e, a few roundings of its distance from the origin, and gains
+/// e(2r + e) by that at the distance r. A group's Σw·r² is at most about the whole sum of squares.
+fn rounding_of_points(
     points: ArrayView2<f64>,
     weights: &[f64],
     labels: impl Iterator<Item = Option<usize>>,
     k: usize,
+    frame: &Frame,
 ) -> f64 {
+    let columns = points.ncols() as f64;
+    let roundings = 2.0 * (columns + 4.0) * (columns * frame.turn.nrows() as f64).sqrt();
     // Outliers count as one more group.
-    let mut groups = vec![(0.0, 0.0); k + 1];
+    let mut squares = vec![0.0; k + 1];
     for ((x, weight), label) in points.rows().into_iter().zip(weights).zip(labels) {
-        let (size, squares) = &mut groups[label.unwrap_or(k)];
-        let offsets = x.iter().zip(points.row(0));
-        *squares += weight * offsets.map(|(x, first)| (x - first).powi(2)).sum::<f64>();
-        *size += 1.0;
+        squares[label.unwrap_or(k)] += weight * x.dot(&x) / frame.unit;
     }
-    let of_group = |(size, squares): (f64, f64)| {
-        (SUM_ROUNDINGS[0] + SUM_ROUNDINGS[1] * size) * f64::EPSILON * squares
-    };
-    groups.into_iter().map(of_group).fold(0.0, f64::max)
+    let error = roundings * f64::EPSILON * squares.into_iter().fold(0.0, f64::max).sqrt();
+    error * (4.0 * (points.nrows() as f64).sqrt() + error)
 }
 
 fn begin_coarsely(

@@ -28,6 +28,9 @@ pub enum Rejection {
     /// The caller had no [`Patience`](super::Patience) for the check.
     #[error("the check was stopped")]
     Stopped,
+    /// The calling thread is not in [the mode](planted_model::float_mode) that intervals rely on.
+    #[error("{}", crate::Rejection::FloatMode)]
+    FloatMode,
 }
 
 pub(super) fn require(holds: bool, otherwise: &'static str) -> Result<(), Rejection> {

@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use planted_model::Interval;
+use planted_model::{Interval, float_mode};
 
 use super::data::{Matrix, Program, both_triangles};
 use super::gram::gram_matrix;
@@ -77,6 +77,9 @@ fn value_of_feasible_x(
     x: &[f64],
     patience: Patience,
 ) -> Result<Interval, Rejection> {
+    float_mode::is_ieee()
+        .then_some(())
+        .ok_or(Rejection::FloatMode)?;
     require(x.len() == program.c.len(), "x has the wrong length")?;
     require(
         x.iter().all(|x| x.is_finite()),
@@ -108,6 +111,9 @@ fn value_of_feasible_y(
     near: &NearMatrix,
     patience: Patience,
 ) -> Result<Interval, Rejection> {
+    float_mode::is_ieee()
+        .then_some(())
+        .ok_or(Rejection::FloatMode)?;
     let y = near.checked(program.order)?;
     let distance = distance_to_equations(program, c, &y, near.independence, patience)?;
     make_room(near.entries.len(), patience)?;

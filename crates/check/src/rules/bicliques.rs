@@ -6,6 +6,7 @@ use planted_model::{Bipartite, Groups, Interval, bits};
 
 use super::form::{Form, MAX_ORDER};
 use super::subgraph::Side;
+use crate::budget::{Held, Meter};
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem};
 use crate::steps::{Spectral, Step};
@@ -16,7 +17,7 @@ use crate::steps::{Spectral, Step};
 pub(crate) struct Biclique<'a> {
     input: &'a Bipartite,
     /// A subgraph that holds the candidates.
-    sides: Rc<[Side; 2]>,
+    sides: Rc<Held<[Side; 2]>>,
     /// As bits in the subgraph's numbering.
     candidates: [Vec<u64>; 2],
     taken: [Vec<u32>; 2],
@@ -29,20 +30,20 @@ pub(crate) struct Biclique<'a> {
 type Degrees = [Vec<usize>; 2];
 
 impl<'a> Subproblem<'a> for Biclique<'a> {
-    fn apply(self, step: &Step) -> Result<Outcome<'a, Self>, Rejection> {
+    fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection> {
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.trivial()),
-            Step::Spectral(ref multipliers) => Outcome::closed(self.spectral(multipliers)?),
+            Step::Spectral(ref multipliers) => Outcome::closed(self.spectral(multipliers, meter)?),
             Step::Sides(left, right) => self.sides([left, right].map(|least| least as usize)),
             Step::Listed => Outcome::closed(self.listed()?),
-            Step::Unique(ref multipliers) => Outcome::closed(self.unique(multipliers)?),
-            Step::Left(vertex) => Outcome::children(self.branch(0, vertex)?),
-            Step::Right(vertex) => Outcome::children(self.branch(1, vertex)?),
+            Step::Unique(ref multipliers) => Outcome::closed(self.unique(multipliers, meter)?),
+            Step::Left(vertex) => Outcome::children(self.branch(0, vertex, meter)?),
+            Step::Right(vertex) => Outcome::children(self.branch(1, vertex, meter)?),
             Step::Reduce(edges) => {
                 let edges = edges.min(self.input.edge_count() as u64) as usize;
                 Outcome::Max(
                     Interval::count(edges).high(),
-                    Vec::from_iter(self.reduce(edges)),
+                    Vec::from_iter(self.reduce(edges, meter)?),
                 )
             }
             _ => return Err(Rejection::Invalid("a step is not for bicliques")),
@@ -51,23 +52,27 @@ impl<'a> Subproblem<'a> for Biclique<'a> {
 
     fn bytes(&self) -> usize {
         let own = |s: usize| 8 * self.candidates[s].len() + 4 * self.taken[s].len();
-        let shared = self.sides[0].bytes() + self.sides[1].bytes();
-        own(0) + own(1) + shared / Rc::strong_count(&self.sides)
+        own(0) + own(1)
     }
 }
 
 impl<'a> Biclique<'a> {
     /// The whole problem, with at least `minimum` vertices, and at least one, on each side.
-    pub(crate) fn root(input: &'a Bipartite, minimum: [usize; 2], listed: &'a [Groups]) -> Self {
+    pub(crate) fn root(
+        input: &'a Bipartite,
+        minimum: [usize; 2],
+        listed: &'a [Groups],
+        meter: &Meter,
+    ) -> Result<Self, Rejection> {
         let sides = Side::of_graph(input);
-        Self {
+        Ok(Self {
             input,
             candidates: sides.each_ref().map(Side::everything),
-            sides: Rc::new(sides),
+            sides: Rc::new(meter.hold(sides.iter().map(Side::bytes).sum(), sides)?),
             taken: Default::default(),
             minimum: minimum.map(|least| least.max(1)),
             listed,
-        }
+        })
     }
 
     /// Every answer is no larger than one of the shapes.
@@ -79,8 +84,8 @@ impl<'a> Biclique<'a> {
     }
 
     /// Every answer is a biclique among the taken vertices and the candidates.
-    fn spectral(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
-        self.form(&self.items())?.prove(multipliers)
+    fn spectral(&self, multipliers: &Spectral, meter: &Meter) -> Result<f64, Rejection> {
+        self.form(&self.items(), meter)?.prove(multipliers)
     }
 
     /// If a listed answer has all these vertices, no other answer is left to bound.
@@ -96,10 +101,10 @@ impl<'a> Biclique<'a> {
     }
 
     /// The bicliques outside the first listed one are answers of the form other than that one.
-    fn unique(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
+    fn unique(&self, multipliers: &Spectral, meter: &Meter) -> Result<f64, Rejection> {
         let answer = (self.listed.first()).ok_or(Rejection::Invalid("no answer is listed"))?;
         let items = self.items();
-        let form = self.form(&items)?;
+        let form = self.form(&items, meter)?;
         let inside = (0..2).flat_map(|side| items[side].iter().map(move |v| has(answer, side, v)));
         let set = inside
             .enumerate()
@@ -118,18 +123,19 @@ impl<'a> Biclique<'a> {
         })
     }
 
-    fn form(&self, [left, right]: &[Vec<usize>; 2]) -> Result<Form, Rejection> {
+    fn form(&self, [left, right]: &[Vec<usize>; 2], meter: &Meter) -> Result<Form, Rejection> {
         require(
             left.len() + right.len() <= MAX_ORDER,
             "a spectral step has too many items",
         )?;
+        meter.allow_matrix(left.len() + right.len(), 1)?;
         Ok(Form::biclique(&self.input.induced(left, right)))
     }
 
     /// An answer has the vertex, and then only its neighbours on the other side, or it does not.
     /// While nothing is taken there, an answer needs one of those neighbours, and so every vertex
     /// of this side must be joined to one.
-    fn branch(mut self, side: usize, vertex: u32) -> Result<Vec<Self>, Rejection> {
+    fn branch(mut self, side: usize, vertex: u32, meter: &Meter) -> Result<Vec<Self>, Rejection> {
         let number = self.sides[side].names.binary_search(&vertex).ok();
         let candidate = number.filter(|&v| bits::contains(&self.candidates[side], v));
         let v = candidate.ok_or(Rejection::Invalid("a branch is not on a candidate"))?;
@@ -151,7 +157,7 @@ impl<'a> Biclique<'a> {
             ..self
         };
         with.taken[side].push(vertex);
-        Ok(vec![with.compacted(), self])
+        Ok(vec![with.compacted(meter)?, self])
     }
 
     /// An answer has the `least` vertices on some side, or else fewer on both.
@@ -168,13 +174,18 @@ impl<'a> Biclique<'a> {
     /// An answer with more than `edges` edges fits a shape with more. If m is the most vertices
     /// that such a shape has on a side, each of them is joined to over `edges`/m on the other. And
     /// a candidate that is joined to all the other side only adds edges, so it can be taken.
-    fn reduce(mut self, edges: usize) -> Option<Self> {
+    fn reduce(mut self, edges: usize, meter: &Meter) -> Result<Option<Self>, Rejection> {
+        let (pass, mut work) = (self.sides[0].bytes() + self.sides[1].bytes(), 0.0);
         loop {
+            work += pass as f64 / 16.0;
+            meter.allow(work)?;
             let degrees = self.degrees();
             let larger = self
                 .shapes(&degrees)
                 .filter(|[left, right]| left * right > edges);
-            let most = larger.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])])?;
+            let Some(most) = larger.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]) else {
+                return Ok(None);
+            };
             let (before, taken) = (self.candidates.clone(), [0, 1].map(|s| self.taken[s].len()));
             for side in 0..2 {
                 let needed = (edges / most[side] + 1).max(self.minimum[1 - side]);
@@ -189,7 +200,7 @@ impl<'a> Biclique<'a> {
                 }
             }
             if self.candidates == before {
-                return Some(self.compacted());
+                return self.compacted(meter).map(Some);
             }
         }
     }
@@ -220,15 +231,16 @@ impl<'a> Biclique<'a> {
     }
 
     /// The same subproblem, in a subgraph of its own if that makes long sets much shorter.
-    fn compacted(mut self) -> Self {
+    fn compacted(mut self, meter: &Meter) -> Result<Self, Rejection> {
         let words = self.candidates[0].len() + self.candidates[1].len();
         if words > 16
             && bits::count(&self.candidates[0]) + bits::count(&self.candidates[1]) < 16 * words
         {
-            self.sides = Rc::new(Side::restricted(&self.sides, &self.candidates));
-            self.candidates = self.sides.each_ref().map(Side::everything);
+            let sides = Side::restricted(&self.sides, &self.candidates);
+            self.candidates = sides.each_ref().map(Side::everything);
+            self.sides = Rc::new(meter.hold(sides.iter().map(Side::bytes).sum(), sides)?);
         }
-        self
+        Ok(self)
     }
 }
 

@@ -6,13 +6,14 @@
 //! cannot hold both of two points gains at most π ≥ 0 more than if each had π less to give.
 
 use std::iter::zip;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use planted_model::Interval;
 use planted_model::bits::accelerated;
+use planted_model::{Interval, float_mode};
 use rayon::prelude::*;
 
 use super::hinges::{Columns, Quadratic, Ranges, Sides, misses_its_mean};
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 
 /// The most times that a box is halved.
@@ -35,11 +36,12 @@ pub(super) struct Market<'a> {
 }
 
 /// Confirms that no group gains more than `mu`, in at most `boxes` boxes.
-pub(super) fn no_group_gains_more(
-    market: &Market,
+pub(super) fn no_group_gains_more<'a>(
+    market: &Market<'a>,
     mu: f64,
     boxes: u32,
     give_up: GiveUp,
+    meter: &Meter,
 ) -> Result<(), Rejection> {
     let &Market { axes, sizes, .. } = market;
     require(
@@ -54,7 +56,8 @@ pub(super) fn no_group_gains_more(
     let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some();
     let free = (0..market.rows.len() / (axes + 2)).filter(|i| linked.binary_search(i).is_err());
     let mut free = Vec::from_iter(free.map(row).filter(may_gain));
-    free.par_sort_unstable_by(|a, b| a.partial_cmp(b).expect("they are finite"));
+    let bits = |row: &'a [f64]| row.iter().map(|x| x.to_bits());
+    free.par_sort_unstable_by(|a, b| bits(a).cmp(bits(b)));
     let linked_rows = Vec::from_iter(linked.iter().map(|&i| row(i)));
 
     let range = |c: usize| {
@@ -64,19 +67,18 @@ pub(super) fn no_group_gains_more(
             .map(|row| Interval::of(row[c]));
         numbers.reduce(Interval::hull).unwrap_or(Interval::ZERO)
     };
-    let ranges = Vec::from_iter((0..=axes).map(range));
-    // A range of t takes axes + 4 roundings, of numbers up to a price plus the squared diagonal.
+    let ranges = Vec::from_iter((0..axes).map(range));
     let width = |x: &Interval| Interval::of(x.high()) - Interval::of(x.low());
-    let diagonal: Interval = ranges[..axes].iter().map(|x| width(x).square()).sum();
-    let each = Interval::of(f64::EPSILON) * (ranges[axes].abs() + diagonal)
-        + Interval::of(f64::MIN_POSITIVE);
-    let margin = (Interval::count(axes + 4) * each).high();
-    require(margin < 1e250, "a price or a point is too large")?;
+    let diagonal: Interval = ranges.iter().map(|x| width(x).square()).sum();
+    require(diagonal.high() < 1e250, "a price or a point is too large")?;
     let search = Search {
         give_up,
+        meter,
         mu,
-        margin,
-        boxes_left: i64::from(boxes).into(),
+        most_boxes: boxes.into(),
+        boxes: 0.into(),
+        work: 0.into(),
+        has_failed: false.into(),
         linked: Columns::new(&Vec::from_iter(linked_rows.chunks(1)), axes),
         apart: apart()
             .map(|pair| pair.map(|i| linked.partition_point(|&j| j < i)))
@@ -85,7 +87,7 @@ pub(super) fn no_group_gains_more(
     };
     let reach = if sizes.is_some() { f64::MAX } else { 0.0 };
     search.close(
-        ranges[..axes].iter().map(|x| [x.low(), x.high()]).collect(),
+        ranges.iter().map(|x| [x.low(), x.high()]).collect(),
         &Columns::new(&Vec::from_iter(free.chunk_by(|a, b| a == b)), axes),
         (&Quadratic::zero(axes), [-reach, reach]),
         0,
@@ -94,10 +96,14 @@ pub(super) fn no_group_gains_more(
 
 struct Search<'a> {
     give_up: GiveUp<'a>,
+    meter: &'a Meter,
     mu: f64,
-    /// More than the error of any range of t.
-    margin: f64,
-    boxes_left: AtomicI64,
+    most_boxes: u64,
+    /// The boxes and the operations so far, on all threads.
+    boxes: AtomicU64,
+    work: AtomicU64,
+    /// Whether some box cannot be closed, after which the others need no look.
+    has_failed: AtomicBool,
     /// The points that are in a pair `apart`. Every box looks at all of them.
     linked: Columns,
     apart: Vec<[usize; 2]>,
@@ -126,13 +132,12 @@ impl Search<'_> {
         (certain, window): (&Quadratic, Window),
         depth: usize,
     ) -> Result<(), Rejection> {
-        if depth > MAX_DEPTH {
-            self.boxes_left.store(0, Ordering::Relaxed);
+        if self.has_failed.load(Ordering::Relaxed) {
+            // The box that failed gives its reason to the whole search.
+            return Ok(());
         }
-        require(
-            self.boxes_left.fetch_sub(1, Ordering::Relaxed) > 0,
-            "a centre may gain more than μ: the search passes its budget",
-        )?;
+        self.count(sides.len(), points.count, depth)
+            .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
         let look = accelerated(
             #[inline(always)]
             || self.look(&sides, points, certain, window),
@@ -156,16 +161,41 @@ impl Search<'_> {
         if depth >= SHARED_DEPTH {
             return close(below).and(close(above));
         }
-        let (below, above) = rayon::join(|| close(below), || close(above));
+        let elsewhere = |half| float_mode::ieee(|| close(half));
+        let (below, above) = rayon::join(|| elsewhere(below), || elsewhere(above));
         below.and(above)
+    }
+
+    /// Counts one more box, unless that passes a limit.
+    fn count(&self, axes: usize, points: usize, depth: usize) -> Result<(), Rejection> {
+        let too_deep = match self.apart.is_empty() {
+            true => "a group may gain more than μ at some centre",
+            false => {
+                "a group may gain more than μ at some centre, as far as one π for each pair that \
+                 is kept apart can show"
+            }
+        };
+        require(depth <= MAX_DEPTH, too_deep)?;
+        let is_within = self.boxes.fetch_add(1, Ordering::Relaxed) < self.most_boxes;
+        require(
+            is_within,
+            "the search for centres takes more boxes than its step says",
+        )?;
+        let rows = points + self.linked.count + self.apart.len();
+        let work = (300 + (axes + 2) * (40 + 2 * rows)) as u64;
+        let before = self.work.fetch_add(work, Ordering::Relaxed);
+        self.meter.allow((before + work) as f64)
     }
 
     #[inline(always)]
     fn look(&self, sides: &Sides, points: &Columns, certain: &Quadratic, window: Window) -> Look {
-        let ranges = points.ranges(sides, self.margin);
+        let ranges = points.ranges(sides);
         let is_plain = self.sizes.is_none() && self.apart.is_empty();
         let (chords, window @ [least, most]) = match is_plain {
-            true => (certain.plus_chords(points, &ranges, |_| 0.0), window),
+            true => (
+                certain.plus_chords(points, (sides, &ranges), |_| 0.0),
+                window,
+            ),
             false => self.constrained_chords(sides, (points, &ranges), certain, window),
         };
         if chords.greatest(sides) <= self.mu {
@@ -186,7 +216,7 @@ impl Search<'_> {
         let weights = zip(points.get(Columns::WEIGHT), &ranges.falls);
         let slopes = Vec::from_iter(weights.map(|(&w, &fall)| if fall > least { 0.0 } else { w }));
         let (certain, points) = (
-            certain.plus(&slopes, points),
+            certain.plus(&slopes, points, (sides, &ranges)),
             points.only(&undecided[..count]),
         );
         match is_plain && misses_its_mean(sides, &points, &certain) {
@@ -204,7 +234,7 @@ impl Search<'_> {
         certain: &Quadratic,
         [least, most]: Window,
     ) -> (Quadratic, Window) {
-        let linked = self.linked.ranges(sides, self.margin);
+        let linked = self.linked.ranges(sides);
         let weights = self.linked.get(Columns::WEIGHT);
         let shift_at = |share: f64| {
             let falls = ranges.falls.iter().chain(&linked.falls);
@@ -218,7 +248,7 @@ impl Search<'_> {
             self.sizes.map_or(0.0, shift).max(least).min(most)
         };
         let nu = shift_at(0.5);
-        let mut chords = certain.plus_chords(points, ranges, |_| nu);
+        let mut chords = certain.plus_chords(points, (sides, ranges), |_| nu);
         let [a, b] = self.sizes.unwrap_or_default().map(Interval::count);
         chords.constant += Interval::of(nu) * (certain.weight - if nu > 0.0 { a } else { b });
 
@@ -232,7 +262,7 @@ impl Search<'_> {
             chords.constant += pi;
         }
         (
-            chords.plus_chords(&self.linked, &linked, |i| shifts[i].high()),
+            chords.plus_chords(&self.linked, (sides, &linked), |i| shifts[i].high()),
             [shift_at(1.0).min(nu), shift_at(0.0).max(nu)],
         )
     }

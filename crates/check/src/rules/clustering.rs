@@ -1,14 +1,16 @@
 //! The rules for clusterings.
 
 use ndarray::Array2;
-use planted_model::{Clustering, Interval, Objective, Value};
+use planted_model::{Clustering, Interval, Objective, Value, float_mode};
 use rayon::prelude::*;
 
 use super::boxes::GiveUp;
 use super::form::{Form, MAX_ORDER};
 use super::limits::Limits;
 use super::networks;
+use super::placements::{Placement, Squares, Watch};
 use super::points::{Points, ScatterForm};
+use crate::budget::{Budget, Meter};
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem, replay};
@@ -29,27 +31,41 @@ pub struct ClusterNode<'a> {
 }
 
 impl<'a> Subproblem<'a> for ClusterNode<'a> {
-    fn apply(self, step: &Step) -> Result<Outcome<'a, Self>, Rejection> {
+    fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection> {
+        let placing = |items: usize| move |tries: usize| meter.allow((tries * (50 + items)) as f64);
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.trivial()?),
-            Step::Spectral(ref multipliers) => Outcome::closed(self.form()?.prove(multipliers)?),
-            Step::Prices(ref prices) => Outcome::closed(self.prices(prices, &|_| false)?),
+            Step::Spectral(ref multipliers) => {
+                meter.allow_matrix(self.order.min(MAX_ORDER), 2)?;
+                Outcome::closed(self.form()?.prove(multipliers)?)
+            }
+            Step::Prices(ref prices) => {
+                Outcome::closed(self.points()?.prices(prices, &|_| false, meter)?)
+            }
             Step::Axes(ref multipliers) => {
+                let columns = self.clustering.score_length().min(MAX_ORDER);
+                meter.allow_matrix(columns, 2)?;
                 Outcome::closed(self.scatter_form()?.prove(multipliers)?)
             }
             Step::Unplaceable(ref items) => {
-                require(
-                    self.limits().place(items)?.is_none(),
-                    "the items can be placed",
-                )?;
+                let placement = self.limits().search(items, None, &placing(items.len()))?;
+                require(placement.is_none(), "the items can be placed")?;
                 Outcome::closed(f64::NEG_INFINITY)
+            }
+            Step::Enumerate(ref items, least) => {
+                let placement = self.cheaper_placement(items, least, &placing(items.len()))?;
+                require(
+                    placement.is_none(),
+                    "a placement may cost less than is claimed",
+                )?;
+                Outcome::closed(-least)
             }
             Step::Components => Outcome::closed(networks::components(self.clustering)?),
             Step::Eigenvalues(ref step) => {
-                Outcome::closed(networks::eigenvalues(self.clustering, step)?)
+                Outcome::closed(networks::eigenvalues(self.clustering, step, meter)?)
             }
             Step::Link(i, j) => Outcome::children(self.link(i as usize, j as usize)?.into()),
-            Step::Split(ref parts) => Outcome::Sum(self.split(parts)?),
+            Step::Split(ref parts) => Outcome::Sum(Box::new(self.split(parts)?.into_iter())),
             _ => return Err(Rejection::Invalid("a step is not for clusterings")),
         })
     }
@@ -126,7 +142,11 @@ impl<'a> ClusterNode<'a> {
 
     /// The bound on its score that `steps` prove.
     pub fn check(&self, steps: &[Step]) -> Result<f64, Rejection> {
-        replay(self.clone(), steps.iter().map(Ok))
+        replay(self.clone(), steps.iter().map(Ok), self.meter())
+    }
+
+    fn meter(&self) -> Meter {
+        Meter::new(Budget::default(), self.clustering.items())
     }
 
     /// Its scores, masses and forbidden pairs.
@@ -146,7 +166,39 @@ impl<'a> ClusterNode<'a> {
 
     /// The bound of a `Prices` step, which fails if `give_up` says so of the sides of any box.
     pub fn prices(&self, prices: &Prices, give_up: GiveUp) -> Result<f64, Rejection> {
-        self.points()?.prices(prices, give_up)
+        self.points()?.prices(prices, give_up, &self.meter())
+    }
+
+    /// A placement of `items` in which their sum of squares may be below `least`, if there is one.
+    /// If not, no answer's is, since more points only raise it.
+    pub fn cheaper_placement(
+        &self,
+        items: &[u32],
+        least: f64,
+        watch: Watch,
+    ) -> Result<Option<Placement>, Rejection> {
+        let Points { limits, .. } = self.points()?;
+        require(
+            least > 0.0 && least.is_finite(),
+            "a sum of squares is out of range",
+        )?;
+        let places = limits.places(items)?;
+        let listed = self.members.iter();
+        let listed = Vec::from_iter(listed.filter_map(|&(p, item)| Some((p, places[item]?))));
+        require(listed.len() <= MAX_ORDER, "too many items are to be placed")?;
+        let mut squares = Squares {
+            ceiling: least,
+            costs: Vec::from_iter((0..items.len()).map(|place| vec![Interval::ZERO; place + 1])),
+            masses: vec![Interval::ZERO; items.len()],
+        };
+        for &(p, place) in &listed {
+            squares.masses[place] += self.clustering.mass(p);
+            let add = |other: usize, score: Interval| {
+                squares.costs[place.max(other)][place.min(other)] += -score;
+            };
+            self.clustering.visit_scores(p, listed.iter().copied(), add);
+        }
+        limits.search(items, Some(&squares), watch)
     }
 
     /// The form that an `Axes` step is about.
@@ -276,7 +328,7 @@ impl<'a> ClusterNode<'a> {
         Ok((0..self.order)
             .into_par_iter()
             .with_min_len(128)
-            .map(of_item)
+            .map(|i| float_mode::ieee(|| of_item(i)))
             .collect())
     }
 

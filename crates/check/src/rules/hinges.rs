@@ -1,6 +1,7 @@
 //! Sums of hinges w·max(0, t), where t = λ − ‖x − y‖², as y ranges over a box.
 //!
 //! Doubles appear in two places, each with its error covered: the ranges of t, and the slopes.
+//! Every sum is taken about the middle of its box, so that far points cost it no digits.
 
 use std::iter::zip;
 
@@ -9,10 +10,19 @@ use planted_model::Interval;
 /// The least and greatest coordinate on each axis.
 pub(super) type Sides = [[f64; 2]];
 
-/// For each point, t lies between −fall and rise.
+/// For each point, t lies between −fall and rise, and at the box's middle it is at most `middles`.
 pub(super) struct Ranges {
     pub(super) falls: Vec<f64>,
     pub(super) rises: Vec<f64>,
+    middles: Vec<f64>,
+}
+
+/// A box, and the ranges of some points in it.
+pub(super) type InBox<'a> = (&'a Sides, &'a Ranges);
+
+#[inline(always)]
+fn middle(&[low, high]: &[f64; 2]) -> f64 {
+    low.midpoint(high)
 }
 
 #[inline(always)]
@@ -20,7 +30,7 @@ fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// Points, column by column: w, λ, at least λ − ‖x‖², and then each coordinate.
+/// Points, column by column: w, λ, and then each coordinate.
 pub(super) struct Columns {
     pub(super) count: usize,
     numbers: Vec<f64>,
@@ -29,8 +39,7 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) const WEIGHT: usize = 0;
     const PRICE: usize = 1;
-    const CONSTANT: usize = 2;
-    const AXES: usize = 3;
+    const AXES: usize = 2;
 
     /// Each of `points` is a run of equal rows, which hold x, λ and w.
     pub(super) fn new(points: &[&[&[f64]]], axes: usize) -> Self {
@@ -38,36 +47,43 @@ impl Columns {
         let weight = |rows: &&[&[f64]]| {
             (Interval::count(rows.len()) * Interval::of(rows[0][axes + 1])).high()
         };
-        let constant = |rows: &&[&[f64]]| {
-            let squares = rows[0][..axes].iter().map(|&x| Interval::of(x).square());
-            (Interval::of(rows[0][axes]) - squares.sum()).high()
-        };
-        let numbers = (points.iter().map(weight).chain(column(axes)))
-            .chain(points.iter().map(constant))
-            .chain((0..axes).flat_map(column));
+        let numbers =
+            (points.iter().map(weight).chain(column(axes))).chain((0..axes).flat_map(column));
         Self {
             count: points.len(),
             numbers: numbers.collect(),
         }
     }
 
-    /// For each point, how far t may fall below 0 in the box, and how far it may rise above, each
-    /// with `margin` to spare. Either is negative if t cannot get there.
+    /// For each point, how far t may fall below 0 in the box, and how far it may rise above. Either
+    /// is negative if t cannot get there.
     #[inline(always)]
-    pub(super) fn ranges(&self, sides: &Sides, margin: f64) -> Ranges {
-        let prices = self.get(Self::PRICE);
-        let mut falls = Vec::from_iter(prices.iter().map(|price| margin - price));
-        let mut rises = Vec::from_iter(prices.iter().map(|price| margin + price));
-        for (axis, &[low, high]) in sides.iter().enumerate() {
-            for ((fall, rise), x) in zip(zip(&mut falls, &mut rises), self.get(Self::AXES + axis)) {
+    pub(super) fn ranges(&self, sides: &Sides) -> Ranges {
+        let [mut falls, mut rises, mut middles] = [(); 3].map(|()| vec![0.0; self.count]);
+        for (axis, side @ &[low, high]) in sides.iter().enumerate() {
+            let (squares, centre) = (zip(zip(&mut falls, &mut rises), &mut middles), middle(side));
+            for (((fall, rise), middle), x) in zip(squares, self.get(Self::AXES + axis)) {
                 let (far, near) = (
                     larger(x - low, high - x),
                     larger(larger(low - x, x - high), 0.0),
                 );
-                (*fall, *rise) = (*fall + far * far, *rise - near * near);
+                (*fall, *rise) = (*fall + far * far, *rise + near * near);
+                *middle += (x - centre) * (x - centre);
             }
         }
-        Ranges { falls, rises }
+        // Each result takes axes + 5 roundings of ε/2, of numbers up to the price plus the far square.
+        let roundings = (sides.len() + 4) as f64;
+        let squares = zip(zip(&mut falls, &mut rises), &mut middles);
+        for (((fall, rise), middle), price) in zip(squares, self.get(Self::PRICE)) {
+            let margin = roundings * (f64::EPSILON * (price.abs() + *fall) + f64::MIN_POSITIVE);
+            *fall = *fall - price + margin;
+            (*rise, *middle) = (price - *rise + margin, price - *middle + margin);
+        }
+        Ranges {
+            falls,
+            rises,
+            middles,
+        }
     }
 
     #[inline(always)]
@@ -88,11 +104,12 @@ impl Columns {
     }
 }
 
-/// The concave function constant + 2·moments·y − weight·‖y‖².
+/// The concave function constant + 2·moments·d − weight·‖d‖², where d = y − origin.
 #[derive(Clone)]
 pub(super) struct Quadratic {
     pub(super) constant: Interval,
-    moments: Vec<Interval>,
+    /// For each axis, the origin's coordinate and the moment about it.
+    moments: Vec<(f64, Interval)>,
     pub(super) weight: Interval,
 }
 
@@ -100,20 +117,29 @@ impl Quadratic {
     pub(super) fn zero(axes: usize) -> Self {
         Self {
             constant: Interval::ZERO,
-            moments: vec![Interval::ZERO; axes],
+            moments: vec![(0.0, Interval::ZERO); axes],
             weight: Interval::ZERO,
         }
     }
 
-    /// Adds at least Σ a·t, for `slopes` a ≥ 0.
+    /// Adds at least Σ a·t, for `slopes` a ≥ 0, and moves the origin to the middle of the box.
     #[inline(always)]
-    pub(super) fn plus(&self, slopes: &[f64], points: &Columns) -> Self {
+    pub(super) fn plus(&self, slopes: &[f64], points: &Columns, (sides, ranges): InBox) -> Self {
         let mut sum = self.clone();
-        sum.weight += Interval::sum_over(slopes, slopes, |a, _| a);
-        sum.constant += Interval::sum_over(slopes, points.get(Columns::CONSTANT), |a, b| a * b);
-        for (axis, moment) in sum.moments.iter_mut().enumerate() {
-            *moment += Interval::sum_over(slopes, points.get(Columns::AXES + axis), |a, x| a * x);
+        for (axis, (side, (origin, moment))) in zip(sides, &mut sum.moments).enumerate() {
+            let centre = middle(side);
+            if centre != *origin && self.weight != Interval::ZERO {
+                let step = Interval::of(centre) - Interval::of(*origin);
+                let moved = *moment - self.weight * step;
+                sum.constant += step * (*moment + moved);
+                *moment = moved;
+            }
+            *origin = centre;
+            let column = points.get(Columns::AXES + axis);
+            *moment += Interval::sum_over(slopes, column, |a, x| a * (x - centre));
         }
+        sum.weight += Interval::sum_over(slopes, slopes, |a, _| a);
+        sum.constant += Interval::sum_over(slopes, &ranges.middles, |a, t| a * t);
         sum
     }
 
@@ -125,7 +151,7 @@ impl Quadratic {
     pub(super) fn plus_chords(
         &self,
         points: &Columns,
-        ranges: &Ranges,
+        (sides, ranges): InBox,
         shift: impl Fn(usize) -> f64,
     ) -> Self {
         let (mut slopes, mut lifts) = (points.get(Columns::WEIGHT).to_vec(), ranges.falls.clone());
@@ -140,7 +166,7 @@ impl Quadratic {
                 0.0
             };
         }
-        let mut sum = self.plus(&slopes, points);
+        let mut sum = self.plus(&slopes, points, (sides, ranges));
         sum.constant += Interval::sum_over(&slopes, &lifts, |a, lift| a * lift);
         sum
     }
@@ -149,11 +175,13 @@ impl Quadratic {
     #[inline(always)]
     pub(super) fn greatest(&self, sides: &Sides) -> f64 {
         let mut total = self.constant;
-        for (&moment, &[low, high]) in zip(&self.moments, sides) {
-            let y = Interval::of((moment.high() / self.weight.high()).max(low).min(high));
-            let half_slope = moment - self.weight * y;
-            let rise = half_slope * (Interval::of(low).hull(Interval::of(high)) - y);
-            total += y * (moment + half_slope) + rise + rise;
+        for (&(origin, moment), &[low, high]) in zip(&self.moments, sides) {
+            let side = Interval::of(low).hull(Interval::of(high)) - Interval::of(origin);
+            let mean = moment.high() / self.weight.high();
+            let d = Interval::of(mean.max(side.low()).min(side.high()));
+            let half_slope = moment - self.weight * d;
+            let rise = half_slope * (side - d);
+            total += d * (moment + half_slope) + rise + rise;
         }
         total.high()
     }
@@ -163,9 +191,10 @@ impl Quadratic {
 /// gain more. Whether no choice among `points` brings that mean up to some side of the box.
 #[inline(always)]
 pub(super) fn misses_its_mean(sides: &Sides, points: &Columns, certain: &Quadratic) -> bool {
-    for (axis, (&[low, high], &moment)) in zip(sides, &certain.moments).enumerate() {
+    for (axis, (&[low, high], &(origin, moment))) in zip(sides, &certain.moments).enumerate() {
         for (side, inward) in [(low, 1.0), (high, -1.0)] {
-            let lead = (moment - certain.weight * Interval::of(side)) * Interval::of(inward);
+            let offset = Interval::of(side) - Interval::of(origin);
+            let lead = (moment - certain.weight * offset) * Interval::of(inward);
             if lead.high() < 0.0 {
                 let (weights, column) = (
                     points.get(Columns::WEIGHT),

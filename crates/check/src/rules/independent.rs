@@ -8,6 +8,7 @@ use planted_model::{Graph, Interval, limits};
 use super::cliques::Cliques;
 use super::parts::parts;
 use super::reductions::reduced;
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem};
 use crate::steps::{CliqueCover, Step};
@@ -25,14 +26,16 @@ pub(crate) enum Independent<'a> {
 }
 
 impl<'a> Subproblem<'a> for Independent<'a> {
-    fn apply(self, step: &Step) -> Result<Outcome<'a, Self>, Rejection> {
+    fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection> {
         let (graph, taken, excused) = match self {
             Self::Direct {
                 graph,
                 taken,
                 excused,
             } => (graph, taken, excused),
-            Self::Complement(cliques) => return Ok(cliques.apply(step)?.map(Self::Complement)),
+            Self::Complement(cliques) => {
+                return Ok(cliques.apply(step, meter)?.map(Self::Complement));
+            }
         };
         let closed = |most: u64| Outcome::closed(Interval::count((taken + most) as usize).high());
         let child = |graph, taken| Self::Direct {
@@ -42,23 +45,26 @@ impl<'a> Subproblem<'a> for Independent<'a> {
         };
         Ok(match step {
             Step::Trivial => closed(graph.weight_of(0..graph.order())),
-            Step::CliqueCover(cover) => closed(clique_cover(&graph, cover)?),
+            Step::CliqueCover(cover) => closed(clique_cover(&graph, cover, meter)?),
             Step::Shrink(reductions) => {
-                let (kernel, gained) = reduced(&graph, reductions)?;
+                let (kernel, gained) = reduced(&graph, reductions, meter)?;
                 Outcome::children(vec![child(kernel, taken + gained)])
             }
             // An independent set has one in each part. The first child counts what is taken.
             Step::Split(labels) => {
                 let (parts, mut taken) = (parts(labels, 0..graph.order() as u32)?, taken);
                 let part =
-                    |part: &Vec<u32>| child(graph.subgraph(part), std::mem::take(&mut taken));
-                Outcome::Sum(parts.iter().map(part).collect())
+                    move |part: Vec<u32>| child(graph.subgraph(&part), std::mem::take(&mut taken));
+                Outcome::Sum(Box::new(parts.into_iter().map(part)))
             }
             _ => {
                 let small = graph.order() <= limits::COMPLEMENT_ORDER;
                 require(small, "a graph is too large for its complement")?;
-                let cliques = Cliques::root(Cow::Owned(graph.complement()), 1, taken, excused);
-                Self::Complement(cliques).apply(step)?
+                meter.allow_bytes(graph.order() * graph.order() / 8)?;
+                let complement = Cow::Owned(graph.complement());
+                drop(graph);
+                let cliques = Cliques::root(complement, 1, taken, excused, meter)?;
+                Self::Complement(cliques).apply(step, meter)?
             }
         })
     }
@@ -73,7 +79,9 @@ impl<'a> Subproblem<'a> for Independent<'a> {
 
 /// An independent set has at most one vertex of each clique. So it weighs at most the cliques'
 /// shares together, and whatever they leave uncovered of each vertex's weight.
-fn clique_cover(graph: &Graph, cover: &CliqueCover) -> Result<u64, Rejection> {
+fn clique_cover(graph: &Graph, cover: &CliqueCover, meter: &Meter) -> Result<u64, Rejection> {
+    let pairs = |(clique, _): &(Vec<u32>, u64)| (clique.len() as f64).powi(2);
+    meter.allow(cover.cliques.iter().map(pairs).sum())?;
     let whole = u128::from(cover.denominator);
     require(whole > 0, "a denominator is 0")?;
     let mut uncovered =

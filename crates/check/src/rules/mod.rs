@@ -10,6 +10,7 @@ pub(crate) mod independent;
 pub(crate) mod limits;
 pub(crate) mod networks;
 mod parts;
+pub(crate) mod placements;
 pub(crate) mod points;
 mod reductions;
 mod spectral;

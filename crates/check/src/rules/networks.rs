@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use planted_linalg::SparsePattern;
 use planted_model::{Clustering, Interval, Network};
 
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::steps::Eigenvalues;
 
@@ -115,7 +116,11 @@ impl Pencil {
 
 /// Scaled by √w on both sides, an answer's Y is a projector of rank k. So its score is at most the
 /// sum of the k largest eigenvalues of S against diag(w), and each of those at most its ceiling.
-pub(super) fn eigenvalues(clustering: &Clustering, step: &Eigenvalues) -> Result<f64, Rejection> {
+pub(super) fn eigenvalues(
+    clustering: &Clustering,
+    step: &Eigenvalues,
+    meter: &Meter,
+) -> Result<f64, Rejection> {
     let (pencil, ceilings) = (
         Pencil::new(clustering, &step.order, MAX_MULTIPLICATIONS)?,
         &step.ceilings.0,
@@ -124,6 +129,8 @@ pub(super) fn eigenvalues(clustering: &Clustering, step: &Eigenvalues) -> Result
         ceilings.len() == clustering.k(),
         "the ceilings are not one for each group",
     )?;
+    let factorisations = ceilings.chunk_by(f64::eq).count();
+    meter.allow(factorisations as f64 * pencil.pattern.multiplications())?;
     for (rank, &ceiling) in ceilings.iter().enumerate() {
         if rank == 0 || ceiling != ceilings[rank - 1] {
             let shown = pencil.count_above(ceiling - step.room);

@@ -2,12 +2,13 @@
 
 use std::iter::zip;
 
-use planted_model::{Distances, Interval};
+use planted_model::{Distances, Interval, float_mode};
 use rayon::prelude::*;
 
 use super::boxes::{self, GiveUp, Market};
 use super::form::{Form, MAX_ORDER};
 use super::limits::Limits;
+use crate::budget::Meter;
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
 use crate::steps::{Eta, Prices, Spectral};
@@ -27,7 +28,12 @@ impl Points<'_> {
     /// mean y, and no more once x is turned by Q, with ‖Q‖ ≤ 1. Call the former plus wλ its fee. A
     /// group then costs its fees less Σw(λ − ‖x − y‖²), and that is at most μ if no group gains more
     /// at any y. So k groups cost at least the fees of all that is not left out, less kμ.
-    pub(super) fn prices(&self, prices: &Prices, give_up: GiveUp) -> Result<f64, Rejection> {
+    pub(super) fn prices(
+        &self,
+        prices: &Prices,
+        give_up: GiveUp,
+        meter: &Meter,
+    ) -> Result<f64, Rejection> {
         let Prices {
             mu,
             lambda,
@@ -51,14 +57,8 @@ impl Points<'_> {
             "a price is not finite, or μ is negative",
         )?;
         let rows = || turn.0.chunks(columns);
-        // By Gershgorin's theorem for QQᵀ.
-        let row_sum = |a| {
-            rows()
-                .map(|b| Interval::sum_over(a, b, |x, y| x * y).abs())
-                .sum::<Interval>()
-        };
         require(
-            rows().all(|a| row_sum(a).high() <= 1.0),
+            rows().all(|row| is_short(row, rows())),
             "Q may stretch the points",
         )?;
 
@@ -80,16 +80,16 @@ impl Points<'_> {
         let mut rows: Vec<_> = items
             .par_iter()
             .with_min_len(1024)
-            .flat_map_iter(turned)
+            .flat_map_iter(|item| float_mode::ieee(|| turned(item)))
             .collect();
-        raise_prices(&mut rows, axes, &lambda.0, sizes.is_some());
+        raise_prices(&mut rows, axes, &lambda.0, sizes.map(|_| *mu));
         let market = Market {
             rows: &rows,
             axes,
             apart: &limits.apart,
             sizes,
         };
-        boxes::no_group_gains_more(&market, *mu, *boxes, give_up)?;
+        boxes::no_group_gains_more(&market, *mu, *boxes, give_up, meter)?;
 
         let fee = |(item, &price): (&&[usize], &f64)| match item {
             [point] => Interval::of(self.table.weight(*point)) * Interval::of(price),
@@ -146,6 +146,19 @@ impl Points<'_> {
     }
 }
 
+/// Whether this row of QQᵀ sums to at most 1 in absolute value. If all do, then ‖Q‖ ≤ 1, by
+/// Gershgorin's theorem. The slower sum is exact where the entries are 0 and ±1.
+fn is_short<'a>(row: &[f64], rows: impl Iterator<Item = &'a [f64]> + Clone) -> bool {
+    let product = |(&x, &y): (&f64, &f64)| {
+        let size = Interval::of(x.abs()) * Interval::of(y.abs());
+        if (x < 0.0) == (y < 0.0) { size } else { -size }
+    };
+    let quick = |other| Interval::sum_over(row, other, |x, y| x * y).abs();
+    let slow = |other| zip(row, other).map(product).sum::<Interval>().abs();
+    rows.clone().map(quick).sum::<Interval>().high() <= 1.0
+        || rows.map(slow).sum::<Interval>().high() <= 1.0
+}
+
 /// Doubles for a point, then how far they can be from it, and last at least its weight.
 fn rounded(point: impl Iterator<Item = Interval>, weight: Interval) -> Vec<f64> {
     let (mut doubles, mut error) = (Vec::new(), Interval::ZERO);
@@ -160,23 +173,22 @@ fn rounded(point: impl Iterator<Item = Interval>, weight: Interval) -> Vec<f64> 
 /// Replaces each row's error e by its price, raised so that the doubles gain no less than the point.
 ///
 /// At the distance r, that takes e(2r + e). A point gains only within the root of its price. Where
-/// sizes force it into a group all the same, r is at most twice the length of the longest point.
-fn raise_prices(rows: &mut [f64], axes: usize, prices: &[f64], is_forced: bool) {
-    let length = |row: &[f64]| {
-        row[..=axes]
-            .iter()
-            .map(|&x| Interval::of(x).abs())
-            .sum::<Interval>()
-    };
-    let longest = is_forced.then(|| {
-        rows.chunks(axes + 2)
-            .map(length)
-            .fold(Interval::ZERO, Interval::hull)
+/// sizes force it into a group all the same, the group gains more than the `forced` μ only if r² is
+/// at most the sum of the positive prices less μ, since every item then weighs at least 1. Nor is r
+/// more than twice the length of the longest point.
+fn raise_prices(rows: &mut [f64], axes: usize, prices: &[f64], forced: Option<f64>) {
+    let root = |square: f64| Interval::of(square.max(0.0).sqrt().next_up());
+    let reach = forced.map(|mu| {
+        let (mut longest, mut gains) = (Interval::ZERO, -Interval::of(mu));
+        for (row, &price) in zip(rows.chunks(axes + 2), prices) {
+            longest = longest.hull(row[..=axes].iter().map(|&x| Interval::of(x).abs()).sum());
+            gains += Interval::of(row[axes + 1]) * Interval::of(price).positive_part();
+        }
+        Interval::of((longest + longest).high().min(root(gains.high()).high()))
     });
     for (row, &price) in zip(rows.chunks_mut(axes + 2), prices) {
-        let root = Interval::of(price.max(0.0).sqrt().next_up());
         let (reach, error) = (
-            longest.map_or(root, |longest| longest + longest),
+            reach.unwrap_or_else(|| root(price)),
             Interval::of(row[axes]),
         );
         row[axes] = (Interval::of(price) + error * (reach + reach + error)).high();

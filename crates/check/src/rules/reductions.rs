@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use planted_model::{Graph, Weights};
 
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::steps::Reduction;
 
@@ -14,7 +15,11 @@ struct Shrinking {
 }
 
 /// What `reductions` leave of `graph`, numbered from 0 in the old order, and the weight gained.
-pub(super) fn reduced(graph: &Graph, reductions: &[Reduction]) -> Result<(Graph, u64), Rejection> {
+pub(super) fn reduced(
+    graph: &Graph,
+    reductions: &[Reduction],
+    meter: &Meter,
+) -> Result<(Graph, u64), Rejection> {
     let all = 0..graph.order();
     let mut rest = Shrinking {
         neighbours: Vec::from_iter(
@@ -24,8 +29,12 @@ pub(super) fn reduced(graph: &Graph, reductions: &[Reduction]) -> Result<(Graph,
         weights: all.clone().map(|v| graph.weight(v)).collect(),
     };
     all.for_each(|v| rest.lower(v as u32, 0));
-    let mut gained = 0;
+    let (mut gained, mut work) = (0, 0.0);
     for reduction in reductions {
+        let (Reduction::Take(v) | Reduction::Fold(v) | Reduction::Drop(_, v)) = *reduction;
+        let degree = rest.neighbours.get(v as usize).map_or(0, BTreeSet::len);
+        work += (1.0 + degree as f64).powi(2);
+        meter.allow(work)?;
         gained += match *reduction {
             Reduction::Take(v) => rest.take(v)?,
             Reduction::Fold(v) => rest.fold(v)?,

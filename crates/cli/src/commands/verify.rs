@@ -36,6 +36,12 @@ pub(crate) struct Verify {
     /// For a certificate from Python or Rust, the file's columns that were solved
     #[arg(long, value_name = "LIST")]
     columns: Option<String>,
+    /// The most operations of one step, of which a core does about 1e9 a second [default: by the input's size]
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    max_work: Option<f64>,
+    /// The most MiB that the proof's open subproblems may hold [default: 512, and more for a large input]
+    #[arg(long, value_name = "MIB", value_parser = values::count)]
+    max_memory: Option<usize>,
     /// Print the verdict as JSON
     #[arg(long)]
     pub(super) json: bool,
@@ -91,8 +97,14 @@ impl Verify {
             }
             step
         });
-        let verdict =
-            check::verify(dataset.data.view(), &claim, counted, self.gap).map_err(rejected)?;
+        let budget = check::Budget {
+            work: self.max_work,
+            memory: self
+                .max_memory
+                .map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
+        };
+        let verdict = check::verify_with(dataset.data.view(), &claim, counted, self.gap, budget)
+            .map_err(refused)?;
         Ok((claim, dataset, verdict))
     }
 
@@ -139,7 +151,7 @@ impl Verify {
                 "notes": dataset.notes,
                 "statement": statement,
             });
-            if !claim.answers.is_empty() {
+            if verdict.complete || !claim.answers.is_empty() {
                 result["answers"] = json!(groups::answers_named(dataset, &claim.answers));
                 result["complete"] = verdict.complete.into();
             }
@@ -183,4 +195,15 @@ impl Verify {
         );
         terminal::print(lines.join("\n"))
     }
+}
+
+/// A limit is named with the option that raises it. A fault of the machine is no rejection.
+fn refused(rejection: Rejection) -> anyhow::Error {
+    let remedy = match rejection {
+        Rejection::TooMuchWork { .. } => "; --max-work raises it",
+        Rejection::TooMuchMemory { .. } => "; --max-memory raises it",
+        Rejection::OutOfMemory { .. } | Rejection::FloatMode => return rejection.into(),
+        _ => "",
+    };
+    Rejected(format!("{rejection}{remedy}")).into()
 }

@@ -8,12 +8,8 @@ use std::io;
 use std::os::fd::{BorrowedFd, RawFd};
 use std::path::Path;
 
-/// The descriptor that `path` names, as a file to write to, or `None` if it names none.
-pub(crate) fn open(path: &Path) -> Option<io::Result<File>> {
-    number(path).map(duplicate)
-}
-
-fn number(path: &Path) -> Option<RawFd> {
+/// The descriptor that `path` names, if it names one.
+pub(crate) fn number(path: &Path) -> Option<RawFd> {
     const MOST_LINKS: usize = 40;
     let tables = ["/dev/fd", "/proc/self/fd"].map(|table| fs::canonicalize(table).ok());
     let mut path = std::path::absolute(path).ok()?;
@@ -27,16 +23,22 @@ fn number(path: &Path) -> Option<RawFd> {
     None
 }
 
-fn duplicate(number: RawFd) -> io::Result<File> {
-    // SAFETY: these requests only read flags, and give −1 for a descriptor that is not open.
-    let [own_flags, access] =
-        [libc::F_GETFD, libc::F_GETFL].map(|request| unsafe { libc::fcntl(number, request) });
-    // One that closes on exec was not inherited: this program opened it for its own use.
-    let inherited = own_flags >= 0 && own_flags & libc::FD_CLOEXEC == 0;
-    if !inherited || access & libc::O_ACCMODE == libc::O_RDONLY {
+/// One that closes on exec was not inherited: the command opened it for its own use.
+pub(crate) fn is_inherited(number: RawFd) -> bool {
+    flags(number, libc::F_GETFD).is_some_and(|flags| flags & libc::FD_CLOEXEC == 0)
+}
+
+/// The descriptor as a file to write to.
+pub(crate) fn duplicate(number: RawFd) -> io::Result<File> {
+    if flags(number, libc::F_GETFL).is_none_or(|flags| flags & libc::O_ACCMODE == libc::O_RDONLY) {
         return Err(io::Error::other("it is not open for writing"));
     }
-    // SAFETY: the descriptor is open, and this program closes none that it inherited.
+    // SAFETY: the descriptor is open, and whoever named it keeps it so.
     let descriptor = unsafe { BorrowedFd::borrow_raw(number) };
     descriptor.try_clone_to_owned().map(File::from)
+}
+
+fn flags(number: RawFd, request: i32) -> Option<i32> {
+    // SAFETY: these requests only read flags, and give −1 for a descriptor that is not open.
+    Some(unsafe { libc::fcntl(number, request) }).filter(|&flags| flags >= 0)
 }

@@ -9,7 +9,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 #[cfg(unix)]
-use crate::io::descriptors::open as open_descriptor;
+use crate::io::descriptors;
 use crate::io::{drafts, interrupt, terminal};
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -55,7 +55,15 @@ pub(crate) fn check(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
 }
 
 fn writable(output: &Path, inputs: &[&Path]) -> Result<PathBuf> {
-    if open_descriptor(output).transpose()?.is_some() || is_stream(output) {
+    #[cfg(unix)]
+    if let Some(number) = descriptors::number(output) {
+        ensure!(
+            descriptors::is_inherited(number),
+            "it is not open for writing"
+        );
+        return Ok(descriptors::duplicate(number).map(|_| output.to_owned())?);
+    }
+    if is_standard_stream(output) || is_stream(output) {
         return Ok(output.to_owned());
     }
     if output.is_dir() || output.as_os_str().as_encoded_bytes().ends_with(b"/") {
@@ -74,12 +82,9 @@ fn writable(output: &Path, inputs: &[&Path]) -> Result<PathBuf> {
             !inputs.iter().any(is_same),
             "it is an input, and would be overwritten"
         );
-        ensure!(
-            !output.metadata()?.permissions().readonly(),
-            "it is read-only"
-        );
     }
     let target = resolved(output)?;
+    interrupt::listen();
     draft(&target)?;
     Ok(target)
 }
@@ -89,22 +94,34 @@ pub(crate) fn write(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let fill = |out: &mut dyn Write| {
+    let written = if is_standard_stream(path) {
+        stream(io::stdout().lock(), buffered(content))
+    } else {
+        save(path, content)
+    };
+    written.with_context(|| cannot_write(path))
+}
+
+/// Writes into a pipe or a device, or else replaces a file whole and keeps its mode.
+pub fn save(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    #[cfg(unix)]
+    if let Some(number) = descriptors::number(path) {
+        return stream(descriptors::duplicate(number)?, buffered(content));
+    }
+    if is_stream(path) {
+        return stream(File::options().write(true).open(path)?, buffered(content));
+    }
+    replace(path, buffered(content))
+}
+
+fn buffered(
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> impl FnOnce(&mut dyn Write) -> io::Result<()> {
+    |out| {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         content(&mut out)?;
         out.flush()
-    };
-    let written = if is_standard_stream(path) {
-        stream(io::stdout().lock(), fill)
-    } else if let Some(descriptor) = open_descriptor(path) {
-        descriptor.and_then(|out| stream(out, fill))
-    } else if is_stream(path) {
-        let device = File::options().write(true).open(path);
-        device.and_then(|out| stream(out, fill))
-    } else {
-        replace(path, fill)
-    };
-    written.with_context(|| cannot_write(path))
+    }
 }
 
 fn stream(
@@ -121,28 +138,21 @@ fn stream(
         .try_for_each(|line| writeln!(out, "{}", terminal::printable(line)))
 }
 
-#[cfg(not(unix))]
-fn open_descriptor(_path: &Path) -> Option<io::Result<File>> {
-    None
-}
-
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let target = resolved(path)?;
     let mut draft = draft(&target)?;
-    fill(draft.as_file_mut())?;
     if let Ok(existing) = target.metadata() {
         draft.as_file().set_permissions(existing.permissions())?;
     }
+    fill(draft.as_file_mut())?;
     draft.persist(target)?;
     Ok(())
 }
 
 /// Whether `path` is a pipe or a device, which can be written to but not replaced.
 fn is_stream(path: &Path) -> bool {
-    is_standard_stream(path)
-        || path
-            .metadata()
-            .is_ok_and(|found| !found.is_file() && !found.is_dir())
+    path.metadata()
+        .is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// The absolute path with its links followed, so that a link's target is replaced and not the link.
@@ -159,7 +169,15 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
 
 /// An empty file beside `target`, which no way of ending the run leaves behind.
 fn draft(target: &Path) -> io::Result<NamedTempFile> {
-    interrupt::listen();
+    if target
+        .metadata()
+        .is_ok_and(|found| found.permissions().readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
+    }
     drafts::create(target.parent().unwrap_or(target))
 }
 

@@ -20,6 +20,15 @@ pub(crate) fn listen() {
     LazyLock::force(&CANCEL);
 }
 
+/// Makes a write past `ulimit -f` fail like any other, where SIGXFSZ would end the run in the middle.
+pub(crate) fn outlive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN)
+    };
+}
+
 /// The flag that the next signal sets. Take it after the input is read, which cannot be cut short.
 pub(crate) fn cancel_flag() -> Arc<AtomicBool> {
     SOLVING.store(true, Ordering::Relaxed);

@@ -9,42 +9,45 @@ use crate::render::{groups, palette, wording};
 
 /// Writes what `--mask` asks for.
 pub(crate) fn write_mask(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    paint(
+        answer,
+        |group| [group.map_or(0, |group| group as u8 + 1)],
+        out,
+    )
+}
+
+/// Writes the picture with the `colour` of each pixel's segment.
+fn paint<const CHANNELS: usize>(
+    answer: &Answer,
+    colour: impl Fn(Option<usize>) -> [u8; CHANNELS],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let Data::Image(image) = &answer.dataset.data else {
-        unreachable!("only a picture has a mask")
+        unreachable!("only a picture has segments")
     };
-    let labels = answer
-        .solution
-        .labels(image.width * image.height)
-        .into_iter();
-    let mask = Image {
-        channels: 1,
-        samples: labels
-            .map(|label| label.map_or(0, |label| label as u8 + 1))
-            .collect(),
+    let mut pixels = vec![colour(None); image.width * image.height];
+    for (group, members) in answer.solution.members().iter().enumerate() {
+        let colour = colour(Some(group));
+        members.iter().for_each(|&pixel| pixels[pixel] = colour);
+    }
+    let painted = Image {
+        channels: CHANNELS,
+        samples: pixels.into_flattened(),
         ..*image
     };
-    write::data(Input::Image(&mask), out)
+    write::data(Input::Image(&painted), out)
 }
 
 /// Writes what `--output` asks for.
 pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
-    let (groups, names) = (answer.solution.members(), &answer.dataset.names);
+    let (groups, names) = (&answer.solution.groups, &answer.dataset.names);
     let numbered = |group: usize| (group + 1).to_string();
     match &answer.dataset.data {
-        Data::Image(image) => {
-            let colours = planted_model::labels(&groups, names.count())
-                .into_iter()
-                .flat_map(|group| group.map_or(palette::UNASSIGNED, palette::colour));
-            write::data(
-                Input::Image(&Image {
-                    width: image.width,
-                    height: image.height,
-                    channels: 3,
-                    samples: colours.collect(),
-                }),
-                out,
-            )
-        }
+        Data::Image(_) => paint(
+            answer,
+            |group| group.map_or(palette::UNASSIGNED, palette::colour),
+            out,
+        ),
         Data::Graph(_) | Data::Bipartite(_) => {
             let has_sides = matches!(answer.dataset.data, Data::Bipartite(_));
             let label = |group: usize| {
@@ -69,7 +72,7 @@ pub(crate) fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
             )
         }
         _ => {
-            let groups = planted_model::labels(&groups, names.count());
+            let groups = planted_model::labels(groups, names.count());
             let label = |item: Option<usize>| groups[item?].map(numbered);
             let rows = answer.dataset.rows();
             write::labels(

@@ -415,3 +415,14 @@ fn no_time_at_all_still_gives_an_answer_and_a_bound() {
         assert_eq!(verdict["bound"], answer["certified_bound"]);
     }
 }
+
+#[test]
+fn a_limit_on_file_size_is_an_error_and_leaves_no_file() {
+    let folder = Folder::new();
+    folder.write("many.csv", random_points(2000));
+    let before = folder.files();
+    let script = "ulimit -f 1; exec $0 cluster many.csv -k 2 --no-proof --output groups.csv";
+    let outcome = run(&folder, script).code(2);
+    assert!(errors(&outcome).contains("cannot write groups.csv"));
+    assert_eq!(folder.files(), before);
+}

@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod fuzz;
 mod generate;
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod sdp;

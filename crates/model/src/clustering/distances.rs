@@ -2,15 +2,18 @@
 
 use std::iter::zip;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_range};
+use crate::float_mode::ieee;
 use crate::options::Metric;
 use crate::{Input, Interval, ProblemError};
 
 /// A weight that is not 0 lies in here, so that its products with squares neither overflow nor vanish.
 const WEIGHTS: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
+/// The origin is the median of at most this many points.
+const ORIGIN_SAMPLE: usize = 15;
 
 /// The distances between items, evaluated on demand.
 #[derive(Debug)]
@@ -19,6 +22,8 @@ pub struct Distances<'a> {
     table: Table<'a>,
     /// What each coordinate is multiplied by; `None` for a matrix of distances.
     scales: Option<Vec<f64>>,
+    /// A point among the bulk of the others, which a few wild ones do not move.
+    origin: Vec<f64>,
     /// The scales are rounded. The square of each exact one is its own times a number in here.
     correction: Interval,
     is_standardized: bool,
@@ -72,6 +77,7 @@ impl<'a> Distances<'a> {
         let mut this = Self {
             table,
             scales: None,
+            origin: Vec::new(),
             correction: Interval::ONE,
             is_standardized: standardize,
             weights,
@@ -92,6 +98,7 @@ impl<'a> Distances<'a> {
         Ok(Self {
             table: matrix.into(),
             scales: None,
+            origin: Vec::new(),
             correction: Interval::ONE,
             is_standardized: false,
             weights: None,
@@ -118,6 +125,13 @@ impl<'a> Distances<'a> {
                 self.correction = self.correction.hull(correction);
             }
         }
+        let median = |column: usize| {
+            let sample = counted.iter().step_by(1 + counted.len() / ORIGIN_SAMPLE);
+            let mut values = Vec::from_iter(sample.map(|&i| self.point(i)[column]));
+            values.sort_unstable_by(f64::total_cmp);
+            values.get(values.len() / 2).copied().unwrap_or(0.0)
+        };
+        self.origin = (0..scales.len()).map(median).collect();
         self.scales = Some(scales);
         Ok(())
     }
@@ -176,10 +190,10 @@ impl<'a> Distances<'a> {
         Interval::squared_distance(self.point(i), self.point(j), scales) * self.correction
     }
 
-    /// The scaled coordinates of point `i`, with the first point as the origin.
+    /// The scaled coordinates of point `i`, from an origin among the bulk of the points.
     pub fn coordinates(&self, i: usize) -> impl Iterator<Item = Interval> {
         let columns = zip(
-            zip(self.point(i), self.point(0)),
+            zip(self.point(i), &self.origin),
             self.scales.iter().flatten(),
         );
         // The correction's root lies between it and 1, so in the same interval.
@@ -207,18 +221,20 @@ impl<'a> Distances<'a> {
         )
     }
 
-    /// The scaled coordinates of `members` about their mean; no columns for a distance matrix.
+    /// The [`Self::coordinates`] of `members`, rounded; no columns for a distance matrix.
+    pub fn scaled(&self, members: &[usize]) -> Array2<f64> {
+        let scales = self.scales.as_deref().unwrap_or_default();
+        let mut points = Vec::with_capacity(members.len() * scales.len());
+        for &i in members.iter().filter(|_| !scales.is_empty()) {
+            let columns = zip(zip(self.point(i), &self.origin), scales);
+            points.extend(columns.map(|((x, origin), scale)| (x - origin) * scale));
+        }
+        Array2::from_shape_vec((members.len(), scales.len()), points).expect("each row is whole")
+    }
+
+    /// The scaled coordinates of `members` about their mean.
     pub fn centred(&self, members: &[usize]) -> Array2<f64> {
-        let (Some(scales), Some(&first)) = (&self.scales, members.first()) else {
-            return Array2::zeros((members.len(), 0));
-        };
-        let mut points = self
-            .table
-            .select(Axis(0), members)
-            .as_standard_layout()
-            .into_owned();
-        points -= &self.table.row(first);
-        points *= &Array1::from(scales.clone());
+        let mut points = self.scaled(members);
         points -= &(points.sum_axis(Axis(0)) / members.len() as f64);
         points
     }
@@ -233,7 +249,7 @@ impl<'a> Distances<'a> {
         };
         let per_task = 20_000 * groups.len() / (1 + self.table.len());
         let tasks = groups.par_iter().with_min_len(per_task);
-        let sums: Vec<Interval> = tasks.map(of_group).collect();
+        let sums: Vec<Interval> = tasks.map(|group| ieee(|| of_group(group))).collect();
         (sums.into_iter().sum::<Interval>() * self.correction).positive_part()
     }
 

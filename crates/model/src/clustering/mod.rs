@@ -23,11 +23,14 @@ use rayon::prelude::*;
 
 pub use constraints::Constraints;
 pub use distances::Distances;
-pub use pixels::affordable_stride;
+pub use pixels::{affordable_stride, samples_and_pairs};
 
 use crate::answer::{AnswerError, count_members, labels};
 use crate::bits::accelerated;
-use crate::{ClusterOptions, Input, Interval, Network, Objective, Problem, ProblemError, Value};
+use crate::float_mode::ieee;
+use crate::{
+    ClusterOptions, Input, Interval, Network, Objective, Patience, Problem, ProblemError, Value,
+};
 use entries::MAX_PAIRED_ITEMS;
 use scores::Scores;
 
@@ -50,7 +53,11 @@ pub struct Clustering<'a> {
 }
 
 impl<'a> Clustering<'a> {
-    pub(crate) fn new(input: Input<'a>, problem: &Problem) -> Result<Self, ProblemError> {
+    pub(crate) fn new(
+        input: Input<'a>,
+        problem: &Problem,
+        patience: Patience,
+    ) -> Result<Self, ProblemError> {
         let refuse = |reason| Err(ProblemError::Mismatch(reason));
         let (mut pixels, mut options) = (None, &ClusterOptions::default());
         let (k, objective, scores) = match (input, problem) {
@@ -65,7 +72,8 @@ impl<'a> Clustering<'a> {
                 },
             ) => {
                 options = given;
-                let scores = Scores::new(input, objective, (standardize, sigma), options)?;
+                let scores =
+                    Scores::new(input, objective, (standardize, sigma), options, patience)?;
                 (k, objective, scores)
             }
             (
@@ -181,7 +189,10 @@ impl<'a> Clustering<'a> {
             self.visit_entries(i, (0..=i).map(|j| (j, ())), |(), score| row.push(score));
             row
         };
-        let triangle = (0..self.items()).into_par_iter().map(row).collect();
+        let triangle = (0..self.items())
+            .into_par_iter()
+            .map(|i| ieee(|| row(i)))
+            .collect();
         self.stored.get_or_init(|| Scores::Sums(triangle));
     }
 
@@ -255,7 +266,7 @@ impl<'a> Clustering<'a> {
         let items = (0..self.items()).into_par_iter();
         let degrees = items
             .with_min_len(self.rows_per_task())
-            .map(of_item)
+            .map(|i| ieee(|| of_item(i)))
             .collect();
         self.degrees.get_or_init(|| degrees)[item]
     }
@@ -306,7 +317,7 @@ impl<'a> Clustering<'a> {
         let rows = Vec::from_iter(groups.iter().enumerate().flat_map(places));
         let bands: Vec<_> = rows
             .par_chunks(self.rows_per_task().max(64))
-            .map(of_rows)
+            .map(|rows| ieee(|| of_rows(rows)))
             .collect();
         let total = |g: usize| [0, 1].map(|part| bands.iter().map(|sums| sums[g][part]).sum());
         (0..groups.len()).map(total).collect()

@@ -6,10 +6,10 @@ use std::collections::BinaryHeap;
 use std::iter::zip;
 
 use ndarray::{Array2, ArrayView2, Axis};
-use rayon::prelude::*;
 
 use super::distances::Distances;
 use crate::bits::accelerated;
+use crate::patience::{Patience, for_each_while};
 use crate::{Network, ProblemError};
 
 /// The most that the squared number of points, times their columns, may come to: half a minute.
@@ -47,7 +47,11 @@ impl Nearest {
 }
 
 /// (A + Aᵀ)/2, where row i of A marks the `wanted` other items that are nearest to item i.
-pub(super) fn graph(distances: &Distances, wanted: usize) -> Result<Network, ProblemError> {
+pub(super) fn graph(
+    distances: &Distances,
+    wanted: usize,
+    patience: Patience,
+) -> Result<Network, ProblemError> {
     let n = distances.items();
     if wanted == 0 {
         return Err(ProblemError::Mismatch("an item needs at least 1 neighbour"));
@@ -58,22 +62,26 @@ pub(super) fn graph(distances: &Distances, wanted: usize) -> Result<Network, Pro
         found: BinaryHeap::with_capacity(wanted + 1),
         wanted,
     };
+    let stage = ("finding the nearest neighbours", patience);
     let nearest: Vec<(usize, Nearest)> = match distances.dimension() {
         Some(columns) => {
             let most = (MAX_TERMS / columns.max(1) as f64).sqrt() as usize;
             ProblemError::check_size("points to find the neighbours of", n, most)?;
             let sweep = Sweep::new(scaled(distances.table(), distances.is_standardized()));
-            let of_place = |place| (sweep.items[place], sweep.around(place, fresh()));
-            (0..n).into_par_iter().map(of_place).collect()
+            let mut found = for_each_while(n, |place| sweep.around(place, fresh()), stage)?;
+            found
+                .iter_mut()
+                .for_each(|(place, _)| *place = sweep.items[*place]);
+            found
         }
         None => {
             let of_item = |i: usize| {
                 let (mut nearest, table) = (fresh(), distances.table());
                 let others = (0..n).filter(|&j| j != i);
                 others.for_each(|j| nearest.offer(table[[i, j]], j));
-                (i, nearest)
+                nearest
             };
-            (0..n).into_par_iter().map(of_item).collect()
+            for_each_while(n, of_item, stage)?
         }
     };
     let arcs = nearest

@@ -1,10 +1,13 @@
 //! The similarity (6.4.2), summed over every pair of superpixels.
 
+use std::borrow::Cow;
+
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::entries::MAX_PAIRED_ITEMS;
 use super::scores::Triangle;
+use crate::float_mode::ieee;
 use crate::{Image, Interval, PixelKernel, ProblemError, Superpixels};
 
 /// The most pairs of pixels within the radius that are summed, which takes a second or two.
@@ -25,12 +28,18 @@ struct Sample {
     colour: [u8; 3],
 }
 
+/// The pixels that enter the objective at this stride, and about how many pairs of them are summed.
+pub fn samples_and_pairs(image: &Image, kernel: &PixelKernel, stride: usize) -> [f64; 2] {
+    let samples = (image.width.div_ceil(stride) * image.height.div_ceil(stride)) as f64;
+    let reach = 2.0 * kernel.radius / stride as f64 + 1.0;
+    [samples, samples * samples.min(reach * reach) / 2.0]
+}
+
 /// The smallest [`Superpixels::stride`] at which the pairs of `image` can be summed.
 pub fn affordable_stride(image: &Image, kernel: &PixelKernel) -> usize {
     let affordable = |stride: usize| {
-        let samples = (image.width.div_ceil(stride) * image.height.div_ceil(stride)) as f64;
-        let reach = 2.0 * kernel.radius / stride as f64 + 1.0;
-        samples <= MAX_SAMPLES && samples * samples.min(reach * reach) / 2.0 <= MAX_PAIRS
+        let [samples, pairs] = samples_and_pairs(image, kernel, stride);
+        samples <= MAX_SAMPLES && pairs <= MAX_PAIRS
     };
     (1..)
         .find(|&stride| affordable(stride))
@@ -90,7 +99,7 @@ pub(super) fn block_sums(
     let rows = (0..items.len()).into_par_iter();
     Ok(BlockSums {
         scores: rows
-            .map(|a| (0..=a).map(|b| block(a, b)).collect())
+            .map(|a| ieee(|| (0..=a).map(|b| block(a, b)).collect()))
             .collect(),
         sizes: items
             .iter()
@@ -113,19 +122,22 @@ fn samples_by_item(
     }
     let count = superpixels.map_or(pixels, Superpixels::count);
     ProblemError::check_size("pixels or superpixels", count, MAX_PAIRED_ITEMS)?;
-    let labels: Vec<usize> = match superpixels {
-        Some(superpixels) => superpixels.labels().take(pixels + 1).collect(),
-        None => (0..pixels).collect(),
+    let runs = match superpixels {
+        Some(superpixels) => Cow::Borrowed(&superpixels.runs),
+        None => Cow::Owned((0..pixels as u32).map(|pixel| (pixel, 1)).collect()),
     };
-    if labels.len() != pixels {
+    if runs.iter().map(|run| u64::from(run.1)).sum::<u64>() != pixels as u64 {
         return Err(ProblemError::Mismatch(
             "the superpixels do not cover the picture",
         ));
     }
-    let mut items = vec![Vec::new(); count];
+    let (mut items, mut run, mut end) = (vec![Vec::new(); count], 0, 0);
     for (down, y) in (0..image.height).step_by(stride).enumerate() {
         for (across, x) in (0..image.width).step_by(stride).enumerate() {
-            items[labels[y * image.width + x]].push(Sample {
+            while end <= y * image.width + x {
+                (run, end) = (run + 1, end + runs[run].1 as usize);
+            }
+            items[runs[run - 1].0 as usize].push(Sample {
                 place: [down as u32, across as u32],
                 colour: kernel.colour(image, x, y),
             });

@@ -6,7 +6,7 @@ use super::distances::Distances;
 use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_network};
 use super::neighbours;
 use crate::options::{ClusterOptions, Metric};
-use crate::{Input, Interval, Network, Objective, ProblemError};
+use crate::{Input, Interval, Network, Objective, Patience, ProblemError};
 
 /// For each item, its scores with the items up to and including itself.
 pub(super) type Triangle = Vec<Vec<Interval>>;
@@ -30,6 +30,7 @@ impl<'a> Scores<'a> {
         objective: Objective,
         (standardize, sigma): (bool, Option<f64>),
         options: &ClusterOptions,
+        patience: Patience,
     ) -> Result<Self, ProblemError> {
         let refuse = |reason| Err(ProblemError::Mismatch(reason));
         if let Some(scores) = Self::of_similarity(input, objective.is_cut())? {
@@ -56,7 +57,7 @@ impl<'a> Scores<'a> {
                 Ok(Self::Gaussian(distances, -Interval::ONE / sigma.square()))
             }
             (_, None, Some(count)) => Ok(Self::Sparse(Cow::Owned(neighbours::graph(
-                &distances, count,
+                &distances, count, patience,
             )?))),
             _ => refuse("a similarity needs either a sigma or a number of neighbours"),
         }

@@ -1,6 +1,6 @@
 //! Fills in what a problem leaves open.
 
-use planted_model::{Distances, Input, Objective, Problem, ProblemError};
+use planted_model::{Distances, Input, Objective, Patience, Problem, ProblemError};
 
 use super::superpixels::superpixels;
 
@@ -11,7 +11,11 @@ const NEIGHBOURS: usize = 9;
 /// The most items whose distances choose the default σ.
 const SAMPLE: usize = 1000;
 
-pub(crate) fn with_defaults(input: Input, problem: &Problem) -> Result<Problem, ProblemError> {
+pub(crate) fn with_defaults(
+    input: Input,
+    problem: &Problem,
+    patience: Patience,
+) -> Result<Problem, ProblemError> {
     let mut problem = problem.clone();
     match (input, &mut problem) {
         (
@@ -50,7 +54,7 @@ pub(crate) fn with_defaults(input: Input, problem: &Problem) -> Result<Problem, 
                 && image.channels > 0
                 && image.samples.len() == pixels * image.channels
             {
-                *map = Some(superpixels(image, kernel));
+                *map = Some(superpixels(image, kernel, patience));
             }
         }
         _ => {}

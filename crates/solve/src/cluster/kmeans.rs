@@ -12,23 +12,36 @@ use planted_model::{Clustering, Constraints, Distances};
 use super::guess::Guesser;
 use super::guesses::Guesses;
 use super::parts::{self, Parts};
-use super::pricing;
-use super::whole;
+use super::{enumeration, pricing, whole};
 use crate::bound::blas_threads;
+use crate::centres;
 use crate::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
-use crate::tuning::clusters::SMALL_TABLE;
+use crate::tuning::clusters::{PLACEMENTS, SMALL_TABLE};
 
 const AXES: &str = "principal axes";
 
 pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incumbent) {
     let (run, n) = (best.run, clustering.constraints().count());
     let guesser = &Guesser::on_points(clustering, points, run.clock);
+    if let Some(start) = &run.settings.start {
+        let root = ClusterNode::root(clustering);
+        let members = Vec::from_iter(root.members().iter().map(|member| member.0));
+        best.offer(guesser.polish(&centres::groups_around(
+            points.table(),
+            &members,
+            start.view(),
+        )));
+    }
     let Some(mut guesses) = Guesses::begin(clustering, guesser, best) else {
         return;
     };
     if let Err(rejection) = bound_by_axes(clustering, best) {
         run.refused(AXES, &rejection);
+    }
+    // Prices are slow to settle where weights meet constraints.
+    if points.is_weighted() && clustering.constraints().bind() {
+        enumeration::prove(clustering, points, PLACEMENTS[0], best);
     }
     let stop = || run.clock.stopped();
     let Constraints {
@@ -56,6 +69,10 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
         pricing.branch(clustering, best);
     }
 
+    if points.is_weighted() || clustering.constraints().bind() {
+        enumeration::prove(clustering, points, PLACEMENTS[1], best);
+    }
+
     let mut parts = Parts::new(clustering, points);
     if pricing.is_none() && !is_loosely_priced && n > SMALL_TABLE {
         while best.goes_on_to("relaxing parts") {
@@ -80,6 +97,9 @@ pub(super) fn solve(clustering: &Clustering, points: &Distances, best: &mut Incu
             whole::certify(clustering, &form, guesser, best);
         }
         whole::relax_and_branch(clustering, &form, guesser, best);
+    }
+    if !points.is_weighted() && !clustering.constraints().bind() {
+        enumeration::prove(clustering, points, PLACEMENTS[1], best);
     }
     // With no time limit, a run must end by itself once nothing gains.
     let mut before = None;

@@ -2,6 +2,7 @@
 
 mod cutting;
 mod defaults;
+mod enumeration;
 mod feasibility;
 mod goal;
 pub(crate) mod guess;

@@ -46,9 +46,15 @@ pub(super) fn absorb(labels: &mut [u32], width: usize, least: usize) {
 
 /// Each pair of runs that touch, with the length of their border.
 fn borders(runs: &[Range<usize>], width: usize) -> impl Iterator<Item = ([usize; 2], usize)> {
+    let mut first = 0;
     runs.iter().enumerate().flat_map(move |(place, run)| {
         let under = run.start + width..run.end + width;
-        let first = runs.partition_point(|other| other.end <= under.start);
+        while runs
+            .get(first)
+            .is_some_and(|other| other.end <= under.start)
+        {
+            first += 1;
+        }
         let below = (first..runs.len()).take_while(move |&other| runs[other].start < under.end);
         let overlap =
             move |other: usize| runs[other].end.min(under.end) - runs[other].start.max(under.start);

@@ -1,6 +1,10 @@
 //! Superpixels by SLIC (Achanta et al. 2012): local k-means on colour and position.
 
-use planted_model::{Image, PixelKernel, Superpixels, affordable_stride};
+use std::time::Duration;
+
+use planted_model::{
+    Image, Patience, PixelKernel, Superpixels, affordable_stride, samples_and_pairs,
+};
 use rayon::prelude::*;
 
 use super::strays;
@@ -12,6 +16,10 @@ const ROUNDS: usize = 8;
 const COMPACTNESS: f32 = 0.1;
 /// A stray piece of a superpixel joins a neighbour if it is smaller than this share of a cell.
 const STRAY: f32 = 0.12;
+/// A picture with more pixels than this is divided in square tiles of several.
+const MOST_TILES: f64 = 4e6;
+/// The nanoseconds to allow for a tile and for a pair of samples, which leaves some for solving.
+const NANOSECONDS: [f64; 2] = [600.0, 4.0];
 
 /// Column, row, and three colours, scaled so that plain distance compares them.
 type Feature = [f32; 5];
@@ -72,10 +80,27 @@ fn nearest_of(
         .map(|(cell, _)| cell)
 }
 
-/// The centres are fitted on the lattice of pixels that enter the objective. Then every pixel joins a
+/// The side of a tile and the stride. Both grow, up to threefold, until the work fits in the time.
+fn grains(image: &Image, kernel: &PixelKernel, patience: Patience) -> [usize; 2] {
+    let pixels = (image.width * image.height) as f64;
+    let finest = [
+        (pixels / MOST_TILES).sqrt().ceil() as usize,
+        affordable_stride(image, kernel),
+    ];
+    let fits = |&[tile, stride]: &[usize; 2]| {
+        let [_, pairs] = samples_and_pairs(image, kernel, stride);
+        let work = NANOSECONDS[0] * pixels / (tile * tile) as f64 + NANOSECONDS[1] * pairs;
+        patience(Duration::from_nanos(work as u64))
+    };
+    let coarser = |halves: usize| finest.map(|length| length * halves / 2);
+    (2..6).map(coarser).find(fits).unwrap_or(coarser(6))
+}
+
+/// The centres are fitted on the lattice of pixels that enter the objective. Then every tile joins a
 /// centre, and the specks that texture leaves join their surroundings.
-pub(super) fn superpixels(image: &Image, kernel: &PixelKernel) -> Superpixels {
-    let (width, height, stride) = (image.width, image.height, affordable_stride(image, kernel));
+pub(super) fn superpixels(image: &Image, kernel: &PixelKernel, patience: Patience) -> Superpixels {
+    let (width, height) = (image.width, image.height);
+    let [tile, stride] = grains(image, kernel, patience);
     let spacing = ((width * height) as f32 / COUNT)
         .sqrt()
         .max(width.max(height) as f32 / COUNT);
@@ -118,19 +143,25 @@ pub(super) fn superpixels(image: &Image, kernel: &PixelKernel) -> Superpixels {
             .zip(&lattice)
             .for_each(|(label, &(x, y))| *label = grid.nearest(&centres, x, y).unwrap_or(*label));
     }
-    let cell = |pixel: usize| {
-        let (x, y) = (pixel % width, pixel / width);
+    let [across, down] = [width, height].map(|side| side.div_ceil(tile));
+    let middle = |place: usize, side: usize| (place * tile + tile / 2).min(side - 1);
+    let cell = |place: usize| {
+        let (x, y) = (
+            middle(place % across, width),
+            middle(place / across, height),
+        );
         let cell = grid
             .nearest(&centres, x, y)
             .or_else(|| nearest_of(0..centres.len(), &centres, &grid.feature(x, y)));
         cell.unwrap_or(0) as u32
     };
-    let mut cells: Vec<u32> = (0..width * height).into_par_iter().map(cell).collect();
-    strays::absorb(&mut cells, width, (STRAY * spacing * spacing) as usize);
+    let mut cells: Vec<u32> = (0..across * down).into_par_iter().map(cell).collect();
+    let least = (STRAY * spacing * spacing) as usize / (tile * tile);
+    strays::absorb(&mut cells, across, least);
     // Every superpixel must hold a pixel of the lattice. One that does not joins the nearest that does.
     let (mut numbers, mut count) = (vec![None; centres.len()], 0..);
     for &(x, y) in &lattice {
-        let number = &mut numbers[cells[y * width + x] as usize];
+        let number = &mut numbers[cells[y / tile * across + x / tile] as usize];
         *number = number.or_else(|| count.next());
     }
     let counted = Vec::from_iter(
@@ -147,5 +178,17 @@ pub(super) fn superpixels(image: &Image, kernel: &PixelKernel) -> Superpixels {
     cells
         .iter_mut()
         .for_each(|cell| *cell = numbers[*cell as usize]);
-    Superpixels::from_labels(&cells, stride)
+    let mut runs: Vec<(u32, u32)> = Vec::new();
+    for y in 0..height {
+        let mut left = width;
+        for run in cells[y / tile * across..][..across].chunk_by(u32::eq) {
+            let length = left.min(run.len() * tile);
+            left -= length;
+            match runs.last_mut() {
+                Some(last) if last.0 == run[0] => last.1 += length as u32,
+                _ => runs.push((run[0], length as u32)),
+            }
+        }
+    }
+    Superpixels { stride, runs }
 }

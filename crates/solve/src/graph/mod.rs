@@ -6,6 +6,7 @@ mod colouring;
 mod core;
 mod covering;
 mod disjoint;
+mod flow;
 mod independent;
 mod maximal;
 mod narrow;

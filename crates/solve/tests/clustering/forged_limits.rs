@@ -150,6 +150,33 @@ fn only_what_has_no_answer_is_unplaceable() {
 }
 
 #[test]
+fn no_enumeration_proves_too_much() {
+    let [accepted, close] = judge(&[Objective::KMeans], |case, clustering, rng| {
+        let root = ClusterNode::root(clustering);
+        let mut items = Vec::from_iter(0..root.order() as u32);
+        items.shuffle(rng);
+        let step = |length: usize, least: f64| Step::Enumerate(items[..length].into(), least);
+        if let (Some(optimum @ 1e-9..), Some(_)) = (case.optimum(), clustering.points()) {
+            let holds = |share: f64| root.check(&[step(items.len(), share * optimum)]).is_ok();
+            assert!(holds(1.0 - 1e-9) && !holds(1.0 + 1e-9));
+        }
+        for malformed in [
+            step(2, f64::NAN),
+            step(2, -1.0),
+            Step::Enumerate([0, 0].into(), 1e-9),
+        ] {
+            assert!(root.check(&[malformed]).is_err());
+        }
+        let forged = |length| strongest(&root, [-200.0, -1e-6], |score| step(length, -score));
+        (0..=items.len()).map(forged).collect()
+    });
+    assert!(
+        accepted > 700 && close > 200,
+        "{accepted} accepted, {close} close"
+    );
+}
+
+#[test]
 fn no_ceilings_on_eigenvalues_prove_too_much() {
     let [accepted, close] = judge(&OBJECTIVES[2..], |case, clustering, rng| {
         let mut order = Vec::from_iter(0..clustering.items() as u32);

@@ -4,6 +4,7 @@
 mod common;
 mod constrained;
 mod enumerate;
+mod extremes;
 mod forged;
 mod forged_limits;
 mod guesses;

@@ -230,11 +230,11 @@ fn a_deep_tree_is_rejected_before_it_fills_the_memory() {
     };
     let graph = Graph::from_edges(500_000, []);
     let problem = Problem::DisjointCliques { k: 100_000 };
-    assert!(rejection(Input::Graph(&graph), problem, Step::Branch).contains("too deeply"));
+    assert!(rejection(Input::Graph(&graph), problem, Step::Branch).contains("MiB"));
     let star = Bipartite::from_edges(1, 500_000, (0..500_000).map(|r| (0, r)));
     let problem = Problem::Biclique {
         min_left: 1,
         min_right: 1,
     };
-    assert!(rejection(Input::Bipartite(&star), problem, Step::Right).contains("too deeply"));
+    assert!(rejection(Input::Bipartite(&star), problem, Step::Right).contains("MiB"));
 }

@@ -14,7 +14,7 @@ mod small;
 mod structured;
 mod weighted;
 
-use planted_solve::{Input, Problem, Settings, Solution, solve};
+use planted_solve::{Input, Problem, Settings, Solution, Status, solve};
 
 const CLIQUE: Problem = Problem::Clique { complement: false };
 const INDEPENDENT: Problem = Problem::Clique { complement: true };
@@ -27,7 +27,9 @@ fn solve_and_verify(input: Input, problem: &Problem, settings: &Settings) -> Sol
         (verdict.value, verdict.bound),
         (solution.value, solution.bound)
     );
-    assert_eq!(verdict.complete, solution.complete && solution.value > 0.0);
+    let has_none = solution.status == Status::Infeasible
+        && !matches!(problem, Problem::DisjointCliques { .. });
+    assert_eq!(verdict.complete, solution.complete || has_none);
     assert_eq!(
         (solution.certified_bound, &solution.notes[..]),
         (solution.bound, &[][..])

@@ -67,7 +67,7 @@ fn large_graphs_with_known_independent_sets() {
         (pentagons, 600.0, Some("reduction")),
         (path, 25_000.0, Some("reduction")),
         (Graph::from_edges(400, copies), 160.0, None),
-        (torus, 1800.0, Some("a cover by cliques")),
+        (torus, 1800.0, Some("a matching")),
     ] {
         let solution = proved(Input::Graph(&graph), &INDEPENDENT);
         assert_eq!(solution.value, optimum);
@@ -77,6 +77,29 @@ fn large_graphs_with_known_independent_sets() {
             solution.method
         );
     }
+}
+
+/// With some five neighbours to a vertex, the reductions leave most of a graph to the flow.
+#[test]
+fn bipartite_independent_sets() {
+    let mut matched = 0;
+    for seed in 0..300 {
+        let (mut rng, order) = (rng(seed), 16 + seed as usize % 10);
+        let sides = Vec::from_iter((0..order).map(|_| rng.random_bool(0.5)));
+        let pairs = (0..order).flat_map(|v| (0..v).map(move |u| (u, v)));
+        let edges =
+            Vec::from_iter(pairs.filter(|&(u, v)| sides[u] != sides[v] && rng.random_bool(0.4)));
+        let graph = Graph::try_from_edges(order, edges).unwrap();
+        let graph = match seed % 2 {
+            0 => graph,
+            _ => small::weighted(&mut rng, graph),
+        };
+        let solution = proved(Input::Graph(&graph), &INDEPENDENT);
+        let optimum = small::heaviest(&graph.complement()).0;
+        assert_eq!(solution.value, optimum as f64, "seed {seed}");
+        matched += usize::from(solution.method == "a matching");
+    }
+    assert!(matched > 50, "{matched} by a matching");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use planted_model::bits;
 use super::colouring::colour_classes;
 use super::node::{Cliques, remove};
 use super::search::{self, MAX_BRANCHINGS, MAX_SEARCH_ORDER};
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Search};
 use crate::steps::Spectral;
@@ -26,26 +27,32 @@ impl<'a> Cliques<'a> {
     }
 
     /// The cliques are an answer of the form on the candidates.
-    pub(super) fn spectral(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
-        Ok(self.worth(self.form()?.prove(multipliers)? as u64))
+    pub(super) fn spectral(&self, multipliers: &Spectral, meter: &Meter) -> Result<f64, Rejection> {
+        Ok(self.worth(self.form(meter)?.prove(multipliers)? as u64))
     }
 
     /// If no clique of candidates weighs more than `size`, k cliques cover at most k·`size`.
-    pub(super) fn search(self, size: u64, branchings: u32) -> Result<Outcome<'a, Self>, Rejection> {
+    pub(super) fn search(
+        self,
+        size: u64,
+        branchings: u32,
+        meter: &Meter,
+    ) -> Result<Outcome<'a, Self>, Rejection> {
         let small = self.candidates.len() <= MAX_SEARCH_ORDER && branchings <= MAX_BRANCHINGS;
         require(small, "a search is too large")?;
         let bound = self.worth(size.saturating_mul(self.cliques() as u64));
         let cost = 100 + branchings as usize + self.held_bytes() / 16;
+        let meter = meter.clone();
         let run = Box::new(move || {
             let (adjacency, weights) = self.dense();
-            search::no_heavier_clique(&adjacency, &weights, size, branchings)
+            search::no_heavier_clique(&adjacency, &weights, (size, branchings), &meter)
         });
         Ok(Outcome::Searched(bound, Search { cost, run }))
     }
 
     /// The vertex joins one of the begun cliques, or a fresh one, or none. The fresh ones are
     /// alike, so one child serves for them all.
-    pub(super) fn branch(mut self, vertex: u32) -> Result<Vec<Self>, Rejection> {
+    pub(super) fn branch(mut self, vertex: u32, meter: &Meter) -> Result<Vec<Self>, Rejection> {
         require(
             remove(&mut self.candidates, vertex),
             "a branch is not on a candidate",
@@ -60,6 +67,11 @@ impl<'a> Cliques<'a> {
             return Ok(vec![with, self]);
         }
         self.excused.clear();
+        let takers = self
+            .begun
+            .iter()
+            .filter(|list| list.binary_search(&vertex).is_ok());
+        meter.allow_bytes(takers.count() * self.held_bytes())?;
         let admitting = Vec::from_iter(self.begun.iter_mut().map(|list| remove(list, vertex)));
         let mut children = Vec::new();
         for clique in (0..self.begun.len()).filter(|&clique| admitting[clique]) {
@@ -133,8 +145,8 @@ impl<'a> Cliques<'a> {
     }
 
     /// Renaming the candidates changes no clique.
-    pub(super) fn order(self, order: &[u32]) -> Result<Self, Rejection> {
+    pub(super) fn order(self, order: &[u32], meter: &Meter) -> Result<Self, Rejection> {
         self.require_permutation(order)?;
-        Ok(self.renamed(order))
+        self.renamed(order, None, meter)
     }
 }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use planted_model::{BitMatrix, Graph, Interval};
+use planted_model::{BitMatrix, Graph, Interval, Weights};
 
+use crate::budget::{Held, Meter};
 use crate::rejection::{Rejection, require};
 use crate::rules::form::{Form, MAX_ORDER};
 
@@ -14,7 +15,7 @@ use crate::rules::form::{Form, MAX_ORDER};
 /// joined to them. Only the graph of a single clique has weights other than 1.
 #[derive(Clone)]
 pub(crate) struct Cliques<'a> {
-    pub(super) graph: Arc<Cow<'a, Graph>>,
+    pub(super) graph: Arc<Held<Cow<'a, Graph>>>,
     /// Ascending, like every list of vertices here.
     pub(super) candidates: Vec<u32>,
     /// The cliques that can take any candidate.
@@ -47,12 +48,13 @@ impl<'a> Cliques<'a> {
         k: usize,
         taken: u64,
         excused: Vec<Arc<[u32]>>,
-    ) -> Self {
+        meter: &Meter,
+    ) -> Result<Self, Rejection> {
         let order = if k <= graph.order() { graph.order() } else { 0 };
         let weighs = |&v: &u32| graph.weight(v as usize) > 0;
-        Self {
+        Ok(Self {
             candidates: (0..order as u32).filter(weighs).collect(),
-            graph: Arc::new(graph),
+            graph: Arc::new(meter.hold(graph.bytes(), graph)?),
             fresh: k.min(order),
             begun: Vec::new(),
             excused,
@@ -61,7 +63,7 @@ impl<'a> Cliques<'a> {
                 factor: 1,
                 divisor: 1,
             },
-        }
+        })
     }
 
     pub(super) fn cliques(&self) -> usize {
@@ -107,19 +109,36 @@ impl<'a> Cliques<'a> {
         }
     }
 
-    /// The plain child in which `order[i]` is renamed i, in the excused sets too.
-    pub(super) fn renamed(&self, order: &[u32]) -> Self {
+    /// The plain child in which `order[i]` is renamed i, in the excused sets too, and which has
+    /// these `weights` if any are given.
+    pub(super) fn renamed(
+        &self,
+        order: &[u32],
+        weights: Option<Weights>,
+        meter: &Meter,
+    ) -> Result<Self, Rejection> {
+        meter.allow(self.subgraph_work() + (self.excused.len() * order.len()) as f64)?;
+        meter.allow_bytes(self.graph.bytes().min(order.len() * order.len() / 8))?;
+        let mut graph = self.graph.subgraph(order);
+        if weights.is_some() {
+            graph = graph.with_weights(weights);
+        }
         let renamed = |set: &Arc<[u32]>| {
             let members = (0..)
                 .zip(order)
                 .filter(|(_, v)| set.binary_search(v).is_ok());
             members.map(|(name, _)| name).collect()
         };
-        Self {
-            graph: Arc::new(Cow::Owned(self.graph.subgraph(order))),
+        Ok(Self {
+            graph: Arc::new(meter.hold(graph.bytes(), Cow::Owned(graph))?),
             excused: self.excused.iter().map(renamed).collect(),
             ..self.plain((0..order.len() as u32).collect(), self.cliques(), 0)
-        }
+        })
+    }
+
+    /// About the operations that it takes to make a graph of the candidates.
+    pub(super) fn subgraph_work(&self) -> f64 {
+        (self.graph.bytes() as f64).min((self.candidates.len() * self.graph.order()) as f64)
     }
 
     pub(super) fn require_permutation(&self, list: &[u32]) -> Result<(), Rejection> {
@@ -155,11 +174,12 @@ impl<'a> Cliques<'a> {
     }
 
     /// The form on the candidates, which takes every clique for a fresh one.
-    pub(super) fn form(&self) -> Result<Form, Rejection> {
+    pub(super) fn form(&self, meter: &Meter) -> Result<Form, Rejection> {
         require(
             self.candidates.len() <= MAX_ORDER,
             "a spectral step has too many items",
         )?;
+        meter.allow_matrix(self.candidates.len(), 1)?;
         let (adjacency, weights) = self.dense();
         Ok(Form::cliques(&adjacency, self.cliques()).weighted(&weights))
     }
@@ -167,9 +187,7 @@ impl<'a> Cliques<'a> {
     pub(super) fn held_bytes(&self) -> usize {
         let lists = self.begun.iter().chain([&self.candidates]);
         let lists: usize = lists.map(|list| 24 + 4 * list.len()).sum();
-        let share = |set: &Arc<[u32]>| 16 + 4 * set.len() / Arc::strong_count(set);
-        let excused: usize = self.excused.iter().map(share).sum();
-        lists + excused + self.graph.bytes() / Arc::strong_count(&self.graph)
+        lists + (self.excused.iter().map(|set| 32 + 4 * set.len())).sum::<usize>()
     }
 }
 

@@ -4,6 +4,7 @@ use planted_model::BitMatrix;
 use planted_model::bits::{self, both, without};
 
 use super::colouring::keep_greedy_class;
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 
 /// The most candidates of a search.
@@ -11,12 +12,12 @@ pub const MAX_SEARCH_ORDER: usize = 4096;
 /// The most branchings that a step may ask for.
 pub const MAX_BRANCHINGS: u32 = 65_536;
 
-/// Confirms, in at most `branchings` branchings, that no clique weighs more than `size`.
+/// Confirms that no clique weighs more than the claim's size, in at most its branchings.
 pub(super) fn no_heavier_clique(
     adjacency: &BitMatrix,
     weights: &[u64],
-    size: u64,
-    branchings: u32,
+    claim: (u64, u32),
+    meter: &Meter,
 ) -> Result<(), Rejection> {
     // Sets of a fixed width stay in registers.
     let search = match adjacency.words_per_row() {
@@ -27,7 +28,7 @@ pub(super) fn no_heavier_clique(
         9..=16 => search::<16>,
         _ => search::<{ MAX_SEARCH_ORDER / 64 }>,
     };
-    search(adjacency, weights, size, branchings)
+    search(adjacency, weights, claim, meter)
 }
 
 /// An independent set, which pays its share of the weight of each of its vertices.
@@ -43,8 +44,8 @@ struct Class<const W: usize> {
 fn search<const W: usize>(
     adjacency: &BitMatrix,
     weights: &[u64],
-    size: u64,
-    mut branchings: u32,
+    (size, mut branchings): (u64, u32),
+    meter: &Meter,
 ) -> Result<(), Rejection> {
     let order = adjacency.rows();
     let rows: Vec<[u64; W]> = (0..order)
@@ -53,6 +54,8 @@ fn search<const W: usize>(
     let mut open = vec![(bits::widened::<W>(&bits::set_of(order, 0..order)), size)];
     let (mut classes, mut forced, mut unpaid) = (Vec::new(), Vec::new(), weights.to_vec());
     let all_one = weights.iter().all(|&weight| weight == 1);
+    // The operations on whole sets so far.
+    let mut work = 0;
     bits::accelerated(
         #[inline(always)]
         || {
@@ -66,6 +69,7 @@ fn search<const W: usize>(
                     let (mut members, mut share) = (others, 1);
                     keep_greedy_class(&mut members, |v| &rows[v]);
                     others = without(others, &members);
+                    work += 1 + bits::count(&members);
                     if !all_one {
                         share = bits::ones(&members).fold(room, |least, v| least.min(unpaid[v]));
                         for v in bits::ones(&members) {
@@ -77,11 +81,12 @@ fn search<const W: usize>(
                     classes.push(Class { members, share });
                 }
                 for v in bits::ones(&{ others }) {
-                    if !spare(&rows, v, unpaid[v], &mut classes, &mut forced) {
+                    if !spare(&rows, v, unpaid[v], &mut classes, &mut forced, &mut work) {
                         break;
                     }
                     bits::remove(&mut others, v);
                 }
+                meter.allow((W * work) as f64)?;
                 let mut left = without(candidates, &others);
                 for v in bits::ones(&others) {
                     require(size >= weights[v], "a search finds a larger clique")?;
@@ -106,8 +111,9 @@ fn spare<const W: usize>(
     mut unpaid: u64,
     classes: &mut Vec<Class<W>>,
     forced: &mut Vec<(usize, [u64; W])>,
+    work: &mut usize,
 ) -> bool {
-    while unpaid > 0 && conflict(rows, v, classes, forced) {
+    while unpaid > 0 && conflict(rows, v, classes, forced, work) {
         let shares = forced.iter().map(|&(class, _)| classes[class].share);
         let share = shares.fold(unpaid, u64::min);
         forced
@@ -128,6 +134,7 @@ fn conflict<const W: usize>(
     v: usize,
     classes: &[Class<W>],
     forced: &mut Vec<(usize, [u64; W])>,
+    work: &mut usize,
 ) -> bool {
     let with_neighbours = |v: usize| {
         let mut set = rows[v];
@@ -137,6 +144,7 @@ fn conflict<const W: usize>(
     let (mut possible, mut narrowed) = (with_neighbours(v), true);
     forced.clear();
     while std::mem::take(&mut narrowed) {
+        *work += classes.len();
         for class in (0..classes.len()).rev() {
             let choices = both(possible, &classes[class].members);
             if bits::count(&choices) > 1 {

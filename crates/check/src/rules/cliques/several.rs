@@ -1,18 +1,16 @@
 //! The rules that lead from several cliques to fewer.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use planted_model::Weights;
 
 use super::node::{Cliques, Scale};
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::steps::VertexPrices;
 
 impl Cliques<'_> {
     /// With a price λ in [0, 1) for each candidate, the covered ones number at most Σλ plus what
     /// they weigh at 1 − λ each. That is at most k times the heaviest clique.
-    pub(super) fn prices(self, step: &VertexPrices) -> Result<Self, Rejection> {
+    pub(super) fn prices(self, step: &VertexPrices, meter: &Meter) -> Result<Self, Rejection> {
         self.require_unscaled()?;
         let (prices, whole) = (&step.prices, step.denominator);
         let counts = self.graph.weights().is_none() && self.cliques() > 0;
@@ -21,11 +19,9 @@ impl Cliques<'_> {
         require(fits && whole > 0, "each candidate needs a price below 1")?;
         let weights = Weights::whole(prices.iter().map(|&p| u64::from(whole - p)).collect())
             .map_err(|_| Rejection::Invalid("prices have too large a denominator"))?;
-        let child = self.renamed(&self.candidates);
-        let graph = Arc::unwrap_or_clone(child.graph).into_owned();
+        let child = self.renamed(&self.candidates, Some(weights), meter)?;
         let total: u128 = prices.iter().map(|&p| u128::from(p)).sum();
         Ok(Self {
-            graph: Arc::new(Cow::Owned(graph.with_weights(Some(weights)))),
             fresh: 1,
             scale: Scale {
                 taken: self.scale.taken * u128::from(whole) + total,
@@ -70,7 +66,9 @@ impl Cliques<'_> {
         if packed.fresh > 0 {
             (packed.candidates, packed.excused) = (rest, self.excused.clone());
         }
-        self.excused.push(clique.into());
+        if self.excused.iter().all(|set| **set != *clique) {
+            self.excused.push(clique.into());
+        }
         Ok(vec![packed, self])
     }
 }

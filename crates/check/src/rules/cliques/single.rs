@@ -3,11 +3,12 @@
 use planted_model::bits;
 
 use super::node::{Cliques, remove};
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::rules::parts::parts;
 use crate::steps::{Orbit, Spectral};
 
-impl Cliques<'_> {
+impl<'a> Cliques<'a> {
     /// If no two of a vertex's non-neighbours are joined, a clique has at most one of them, and
     /// can trade it for the vertex if that is as heavy.
     pub(super) fn take(self, vertices: &[u32]) -> Result<Self, Rejection> {
@@ -34,10 +35,12 @@ impl Cliques<'_> {
     pub(super) fn orbit(
         self,
         Orbit { vertex, symmetries }: &Orbit,
+        meter: &Meter,
     ) -> Result<Vec<Self>, Rejection> {
         self.require_single()?;
         let place = |v: u32| self.candidates.binary_search(&v);
         require(place(*vertex).is_ok(), "a branch is not on a candidate")?;
+        meter.allow((1 + symmetries.len()) as f64 * self.subgraph_work())?;
         let graph = self.graph.subgraph(&self.candidates);
         for images in symmetries {
             self.require_permutation(images)?;
@@ -59,13 +62,18 @@ impl Cliques<'_> {
     }
 
     /// A clique has a clique in each part. The first child counts what is taken already.
-    pub(super) fn split(self, labels: &[u32]) -> Result<Vec<Self>, Rejection> {
+    pub(super) fn split(
+        mut self,
+        labels: &[u32],
+    ) -> Result<impl Iterator<Item = Self> + use<'a>, Rejection> {
         self.require_single()?;
         self.require_unscaled()?;
         let parts = parts(labels, self.candidates.iter().copied())?.into_iter();
-        let mut children = Vec::from_iter(parts.map(|part| self.plain(part, 1, 0)));
-        (children[1..].iter_mut()).for_each(|child| child.scale.taken = 0);
-        Ok(children)
+        Ok(parts.map(move |part| {
+            let child = self.plain(part, 1, 0);
+            self.scale.taken = 0;
+            child
+        }))
     }
 
     /// If an excused set holds all the candidates, no answer is left to bound.
@@ -78,13 +86,13 @@ impl Cliques<'_> {
     }
 
     /// The cliques outside the first excused set are answers of the form other than that set.
-    pub(super) fn unique(&self, multipliers: &Spectral) -> Result<f64, Rejection> {
+    pub(super) fn unique(&self, multipliers: &Spectral, meter: &Meter) -> Result<f64, Rejection> {
         self.require_single()?;
         let set = (self.excused.first()).ok_or(Rejection::Invalid("no answer is listed"))?;
         let count = self.candidates.len();
         let items = (0..count).filter(|&i| set.binary_search(&self.candidates[i]).is_ok());
         let others = self
-            .form()?
+            .form(meter)?
             .prove_others(multipliers, &bits::set_of(count, items))?;
         Ok(self.worth(others as u64))
     }

@@ -11,6 +11,10 @@ use super::canvas::{Canvas, FONT, above_legend, colour, label, padded, thinned};
 /// More points than this would only hide each other.
 const MOST_SHOWN: usize = 4000;
 const MOST_IN_LEGEND: usize = 12;
+/// A wider table is first projected on about its leading axes, by so many subspace iterations.
+const WIDEST: usize = 100;
+const SUBSPACE: usize = 12;
+const ITERATIONS: usize = 6;
 
 pub(super) fn draw(
     canvas: &Canvas,
@@ -121,8 +125,20 @@ fn project(
     }
 }
 
-fn principal_components(centred: Array2<f64>) -> Result<(Array2<f64>, [String; 2])> {
-    let mut svd = Svd::default();
+fn principal_components(mut centred: Array2<f64>) -> Result<(Array2<f64>, [String; 2])> {
+    let (mut svd, variance) = (Svd::default(), centred.fold(0.0, |sum, x| sum + x * x));
+    if centred.nrows().min(centred.ncols()) > WIDEST {
+        let spaced = Vec::from_iter((0..SUBSPACE).map(|row| row * centred.nrows() / SUBSPACE));
+        let mut axes = centred.select(Axis(0), &spaced);
+        for _ in 0..ITERATIONS {
+            let image = centred.t().dot(&centred.dot(&axes.t()));
+            axes = svd
+                .decompose((&image / variance.max(f64::MIN_POSITIVE)).view())?
+                .left
+                .to_owned();
+        }
+        centred = centred.dot(&axes.t());
+    }
     let singular = svd.decompose(centred.view())?;
     let value = |axis: usize| singular.values.get(axis).copied().unwrap_or(0.0);
     let place = |(index, axis): (usize, usize)| {
@@ -131,7 +147,6 @@ fn principal_components(centred: Array2<f64>) -> Result<(Array2<f64>, [String; 2
             .get([axis, index])
             .map_or(0.0, |entry| entry * value(axis))
     };
-    let variance: f64 = singular.values.iter().map(|value| value * value).sum();
     let name = |axis: usize| {
         let percentage = 100.0 * value(axis).powi(2) / variance.max(f64::MIN_POSITIVE);
         format!(

@@ -3,48 +3,44 @@
 //! With the prices of moves held fixed, the best groups of given sizes are a flow of least cost, and
 //! a flow is best when no cycle gains (Klein 1967). The same cycles mend sizes that are wrong.
 
+use super::loads::{self, harm};
 use super::partition::{MAX_SWEEPS, NOISE, Partition};
 use super::rules::Rules;
+use crate::clock::Clock;
 
 /// The fewest moves that are kept in mind for each pair of groups.
 const SHORTLIST: usize = 8;
+/// With more groups, the moves between every two would take too much time and memory to list.
+const MOST_CYCLED: usize = 1000;
 
 /// Moves items until neither that nor a cycle mends a constraint or gains.
 pub(super) fn descend(partition: &mut Partition, rules: &Rules) {
     for sweep in 0.. {
-        let before = partition.merit();
-        if partition.clock.stopped() {
-            mend_in_haste(partition, rules);
+        let (before, began_late) = (partition.merit(), partition.clock.stopped());
+        if began_late {
+            loads::mend_in_haste(partition, rules);
+        } else if partition.k() > MOST_CYCLED {
+            let items = Vec::from_iter(0..partition.labels.len());
+            while loads::mend(partition, rules, &items) {}
         } else if rules.limits_loads || before.faults > 0 {
             exchange(partition, rules);
         }
         move_singly(partition, rules);
         if !partition.merit().beats(before) && before.faults > 0 {
-            mend_loads(partition, rules);
+            // Items that hold several take no part in cycles.
+            loads::mend(partition, rules, &rules.linked);
         }
         let after = partition.merit();
-        // An answer is needed however late it is.
-        let is_late = after.faults == 0 && (sweep >= MAX_SWEEPS || partition.clock.stopped());
-        if is_late || !after.beats(before) {
+        // An answer is needed however late it is, so a sweep that the clock cut short is not the last.
+        let is_late = partition.clock.stopped();
+        let is_over = match after.faults {
+            0 => sweep >= MAX_SWEEPS || is_late || !after.beats(before),
+            _ => !after.beats(before) && is_late == began_late,
+        };
+        if is_over {
             return;
         }
     }
-}
-
-/// How a move changes the broken links, and the excess of the loads.
-fn harm(partition: &Partition, rules: &Rules, item: usize, to: usize) -> [isize; 2] {
-    let (from, count, loads) = (
-        partition.labels[item],
-        rules.limits.counts[item],
-        &partition.loads,
-    );
-    let clashes = |group| rules.clashes(item, group, &partition.labels) as isize;
-    let excess =
-        |from_load, to_load| (rules.excess(from, from_load) + rules.excess(to, to_load)) as isize;
-    [
-        clashes(to) - clashes(from),
-        excess(loads[from] - count, loads[to] + count) - excess(loads[from], loads[to]),
-    ]
 }
 
 /// The groups that an item may move to.
@@ -53,9 +49,14 @@ fn destinations(partition: &Partition, item: usize) -> impl Iterator<Item = usiz
     (0..table.k + usize::from(table.leaves_out)).filter(move |&group| group != own)
 }
 
-/// Makes each move that mends a link, or that gains and harms nothing.
+/// Makes each move that mends a link or, while time is left, that gains and harms nothing.
 fn move_singly(partition: &mut Partition, rules: &Rules) {
+    let mut is_late = false;
     for item in 0..partition.labels.len() {
+        is_late = is_late || partition.is_late_at(item);
+        if is_late && rules.clashes(item, partition.labels[item], &partition.labels) == 0 {
+            continue;
+        }
         let (loss, mut best) = (partition.loss(item), None);
         for to in destinations(partition, item) {
             let [clashes, excess] = harm(partition, rules, item, to);
@@ -73,44 +74,6 @@ fn move_singly(partition: &mut Partition, rules: &Rules) {
     partition.work += partition.labels.len() * partition.k() * partition.ledger.costs().0;
 }
 
-/// Makes the cheapest moves that mend loads, for items too large to take part in cycles.
-fn mend_loads(partition: &mut Partition, rules: &Rules) {
-    let mends = |partition: &Partition, item, to| {
-        let [clashes, excess] = harm(partition, rules, item, to);
-        clashes + excess < 0
-    };
-    let mut moves = Vec::new();
-    for &item in &rules.linked {
-        let to = destinations(partition, item).filter(|&to| mends(partition, item, to));
-        let rate = |to| {
-            (partition.gain(item, to) - partition.loss(item)) / rules.limits.counts[item] as f64
-        };
-        moves.extend(to.map(|to| (rate(to), item, to)));
-    }
-    moves.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (_, item, to) in moves {
-        if partition.labels[item] != to && mends(partition, item, to) {
-            partition.place(item, to);
-        }
-    }
-}
-
-/// Gives each item in turn the best place that mends a load, for when there is no time for cycles.
-fn mend_in_haste(partition: &mut Partition, rules: &Rules) {
-    if partition.faults() == 0 {
-        return;
-    }
-    for item in 0..partition.labels.len() {
-        let mends = |&to: &usize| matches!(harm(partition, rules, item, to), [..=0, ..0]);
-        let gains = destinations(partition, item)
-            .filter(mends)
-            .map(|to| (partition.gain(item, to), to));
-        if let Some((_, to)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            partition.place(item, to);
-        }
-    }
-}
-
 /// Applies cycles of moves, as long as the shortlists hold some that truly mend or gain.
 fn exchange(partition: &mut Partition, rules: &Rules) {
     let mut lists = shortlists(partition, rules);
@@ -124,7 +87,8 @@ fn exchange(partition: &mut Partition, rules: &Rules) {
             while list.pop_if(is_stale).is_some() {}
         }
         partition.work += 8 * lists.len();
-        let Some(cycle) = gaining_cycle(&gains(partition, rules, &lists), groups + 1) else {
+        let gains = gains(partition, rules, &lists);
+        let Some(cycle) = gaining_cycle(&gains, groups + 1, partition.clock) else {
             return;
         };
         let (before, mut made) = (partition.merit(), Vec::new());
@@ -155,7 +119,8 @@ fn shortlists(partition: &mut Partition, rules: &Rules) -> Vec<Vec<(f64, usize)>
         vec![Vec::new(); groups * groups],
         vec![f64::NEG_INFINITY; groups * groups],
     );
-    for item in (0..n).filter(|&item| rules.limits.counts[item] == 1) {
+    let items = (0..n).take_while(|&item| !partition.is_late_at(item));
+    for item in items.filter(|&item| rules.limits.counts[item] == 1) {
         let loss = partition.loss(item);
         for to in destinations(partition, item) {
             let (pair, gain) = (
@@ -205,9 +170,9 @@ fn gains(partition: &Partition, rules: &Rules, lists: &[Vec<(f64, usize)>]) -> V
 }
 
 /// The arcs of a cycle whose gains sum to more than 0, by Bellman and Ford's method.
-fn gaining_cycle(gains: &[f64], nodes: usize) -> Option<Vec<[usize; 2]>> {
+fn gaining_cycle(gains: &[f64], nodes: usize, clock: Clock) -> Option<Vec<[usize; 2]>> {
     let (mut best, mut before) = (vec![0.0; nodes], vec![None; nodes]);
-    for _ in 0..=nodes {
+    for _ in (0..=nodes).take_while(|pass| pass % 16 < 15 || !clock.stopped()) {
         let mut last = None;
         for (from, row) in gains.chunks(nodes).enumerate() {
             for (to, gain) in row.iter().enumerate() {

@@ -1,6 +1,8 @@
 //! Groups in a sparse network: merge vertices level by level, search the small network that is left,
 //! and move single vertices on the way back (as in Dhillon, Guan and Kulis 2007).
 
+use std::time::Duration;
+
 use planted_certify::check::{ClusterNode, Limits};
 use planted_model::ndarray::Array2;
 use planted_model::{Clustering, Groups, Network, labels};
@@ -21,6 +23,8 @@ const COARSEST: [usize; 2] = [200, 4];
 const MERGING: [f64; 2] = [0.7, 0.9];
 /// From this many entries on, up to eight vertices merge and not two, and only two searches run.
 const LARGE: usize = 400_000;
+/// About how long an entry takes, on the way down from its level and back.
+const PER_ENTRY: Duration = Duration::from_nanos(150);
 /// A search on the coarsest level.
 const COARSE_SEARCH: Effort = Effort {
     chains: 2,
@@ -92,37 +96,59 @@ impl Level {
 
     /// Down to the coarsest level and back. Only vertices in one group of `start` merge.
     fn cycle(&self, start: Option<&Groups>, rng: &mut ChaCha8Rng, clock: Clock) -> (Merit, Groups) {
-        let n = self.masses.len();
-        let labels = start.map(|groups| labels(groups, n));
-        let (parents, count) = self.parents(labels.as_deref(), rng);
-        let groups = if count == n {
-            self.search_densely(start, rng.random(), clock)
-        } else {
-            let lifted = |groups: &Groups| {
-                let lift = |group: &Vec<usize>| {
-                    let mut group = Vec::from_iter(group.iter().map(|&v| parents[v]));
-                    group.sort_unstable();
-                    group.dedup();
-                    group
-                };
-                groups.iter().map(lift).collect()
-            };
-            let (_, coarse) =
-                self.merged(&parents, count)
-                    .cycle(start.map(lifted).as_ref(), rng, clock);
-            let (labels, mut groups) = (
-                planted_model::labels(&coarse, count),
-                vec![Vec::new(); self.k],
-            );
-            for (v, &parent) in parents.iter().enumerate() {
-                labels[parent]
-                    .into_iter()
-                    .for_each(|label| groups[label].push(v));
-            }
-            groups
+        let entries = self.scores.entries();
+        let groups = match entries < LARGE || clock.allows(PER_ENTRY.mul_f64(entries as f64)) {
+            true => self.through_coarser(start, rng, clock),
+            false => start.cloned().unwrap_or_else(|| self.layers()),
         };
         let partition = Partition::from_groups(Ledger::new(self.table()), &groups, clock);
         (partition.merit(), partition.groups())
+    }
+
+    /// The groups that the next level finds, if there is one.
+    fn through_coarser(
+        &self,
+        start: Option<&Groups>,
+        rng: &mut ChaCha8Rng,
+        clock: Clock,
+    ) -> Groups {
+        let n = self.masses.len();
+        let given = start.map(|groups| labels(groups, n));
+        let (parents, count) = self.parents(given.as_deref(), rng);
+        if count == n {
+            return self.search_densely(start, rng.random(), clock);
+        }
+        let lift = |group: &Vec<usize>| {
+            let mut group = Vec::from_iter(group.iter().map(|&v| parents[v]));
+            group.sort_unstable();
+            group.dedup();
+            group
+        };
+        let start = start.map(|groups| groups.iter().map(lift).collect());
+        let (_, coarse) = (self.merged(&parents, count)).cycle(start.as_ref(), rng, clock);
+        let (labels, mut groups) = (labels(&coarse, count), vec![Vec::new(); self.k]);
+        for (v, &parent) in parents.iter().enumerate() {
+            if let Some(label) = labels[parent] {
+                groups[label].push(v);
+            }
+        }
+        groups
+    }
+
+    /// Equal slices of the vertices in breadth-first order, for when there is no time to merge.
+    fn layers(&self) -> Groups {
+        let n = self.masses.len();
+        let (mut order, mut is_seen, mut roots) = (Vec::new(), vec![false; n], 0..n);
+        let mut is_new = |&v: &usize| !std::mem::replace(&mut is_seen[v], true);
+        for place in 0..n {
+            if place == order.len() {
+                order.extend(roots.find(&mut is_new));
+            }
+            let neighbours = self.scores.row(order[place]).map(|entry| entry.0);
+            order.extend(neighbours.filter(&mut is_new));
+        }
+        let slice = |group: usize| order[group * n / self.k..(group + 1) * n / self.k].to_vec();
+        (0..self.k).map(slice).collect()
     }
 
     fn search_densely(&self, start: Option<&Groups>, seed: u64, clock: Clock) -> Groups {

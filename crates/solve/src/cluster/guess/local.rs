@@ -30,6 +30,10 @@ impl<'a> Partition<'a> {
         let mut seed = rng.random_range(0..n);
         for label in 0..k {
             (is_seed[seed], nearest[seed]) = (true, (0.0, label));
+            if clock.stopped() {
+                seed = is_seed.iter().position(|&is| !is).unwrap_or(seed);
+                continue;
+            }
             let mut total = 0.0;
             for item in (0..n).filter(|&item| !is_seed[item]) {
                 let distance = ledger.distance(seed, item);

@@ -8,10 +8,12 @@ mod kmeans;
 mod ledger;
 mod levels;
 mod linkage;
+mod loads;
 mod local;
 mod partition;
 mod rules;
 mod sample;
 
 pub(crate) use guesser::Guesser;
+pub(crate) use kmeans::{LANES, Points, squares};
 pub(super) use sample::from_sample;

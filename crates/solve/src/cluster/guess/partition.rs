@@ -46,6 +46,11 @@ impl<'a> Partition<'a> {
         self.ledger.table.k
     }
 
+    /// Whether a pass over the items finds the time up. It looks only at some places.
+    pub(super) fn is_late_at(&self, place: usize) -> bool {
+        place.is_multiple_of(128) && self.clock.stopped()
+    }
+
     pub(super) fn groups(&self) -> Groups {
         let mut groups = vec![Vec::new(); self.k() + 1];
         (self.labels.iter().zip(0..)).for_each(|(&label, item)| groups[label].push(item));

@@ -1,6 +1,7 @@
 //! The heaviest independent set: reduce the graph, and solve what is left component by component.
 
 mod anneal;
+mod bipartite;
 mod component;
 mod cover;
 mod part;
@@ -28,7 +29,7 @@ pub(super) fn is_dense(graph: &Graph) -> bool {
 
 pub(super) fn solve(graph: &Graph, best: &mut Incumbent) {
     let (settings, clock) = (best.run.settings, best.run.clock);
-    if is_dense(graph) {
+    if is_dense(graph) && bipartite::sides(graph).is_none() {
         return schedule::follow(Clique::new(&graph.complement(), settings), best);
     }
     best.enter("reducing");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use planted_certify::{Proof, Step};
 use planted_model::{Graph, Instance, Value, limits};
 
+use super::bipartite::{self, MATCHING};
 use super::component::Component;
 use super::reduce::peeled;
 use crate::clock::Clock;
@@ -32,25 +33,24 @@ pub(super) struct Part {
 impl Part {
     pub(super) fn new(kernel: &Graph, vertices: Vec<u32>, go_on: impl Fn() -> bool) -> Self {
         let graph = kernel.subgraph(&vertices);
-        let mut chosen = vec![false; graph.order()];
-        if go_on() {
-            peeled(&graph, go_on)
-                .into_iter()
-                .for_each(|v| chosen[v] = true);
-        }
-        for v in 0..graph.order() {
-            chosen[v] = graph.neighbors(v).all(|u| !chosen[u]);
-        }
-        let first = Vec::from_iter((0..graph.order()).filter(|&v| chosen[v]));
-        let bound = graph.weight_of(0..graph.order());
+        let (first, bound, step, method) = match bipartite::solve(&graph, &go_on) {
+            Some((set, step)) => {
+                let weight = graph.weight_of(set.iter().copied());
+                (set, weight, step, MATCHING)
+            }
+            None => {
+                let all = graph.weight_of(0..graph.order());
+                (greedy_set(&graph, go_on), all, Step::Trivial, REDUCTION)
+            }
+        };
         Self {
             vertices,
             graph,
             best: first.clone(),
             first,
             bound,
-            certified: (bound, vec![Step::Trivial].into()),
-            method: REDUCTION,
+            certified: (bound, vec![step].into()),
+            method,
         }
     }
 
@@ -108,6 +108,20 @@ impl Part {
             self.certified = (*score as u64, proof.clone());
         }
     }
+}
+
+/// A maximal independent set.
+fn greedy_set(graph: &Graph, go_on: impl Fn() -> bool) -> Vec<usize> {
+    let mut chosen = vec![false; graph.order()];
+    if go_on() {
+        peeled(graph, go_on)
+            .into_iter()
+            .for_each(|v| chosen[v] = true);
+    }
+    for v in 0..graph.order() {
+        chosen[v] = graph.neighbors(v).all(|u| !chosen[u]);
+    }
+    (0..graph.order()).filter(|&v| chosen[v]).collect()
 }
 
 /// Tells of a part's progress as that of the whole graph, in which a unit of weight is worth `unit`.

@@ -26,7 +26,7 @@ use rayon::prelude::*;
 use self::descent::{NOISE, descend};
 use self::meter::Meter;
 use self::partition::{Centres, Labels, Partition};
-use self::points::Points;
+pub(crate) use self::points::{LANES, Points, squares};
 use self::sketch::Sketch;
 use crate::clock::Clock;
 

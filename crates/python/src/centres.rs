@@ -1,0 +1,51 @@
+//! Rows against fitted centres.
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use planted_solve::centres;
+use pyo3::prelude::*;
+
+use crate::worker::Watch;
+
+type Nearest<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<f64>>);
+
+/// Each row's nearest centre, and its squared distance from that.
+#[pyfunction]
+pub(crate) fn nearest_centres<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<f64>,
+    centres: PyReadonlyArray2<f64>,
+    watch: Watch,
+) -> PyResult<Nearest<'py>> {
+    let (rows, given) = (rows.as_array(), centres.as_array());
+    let nearest = watch.run(py, |_| Ok(centres::nearest(rows, given)))?;
+    let (labels, squares): (Vec<_>, Vec<_>) = (nearest.into_iter())
+        .map(|(label, square)| (label as i32, square))
+        .unzip();
+    Ok((labels.into_pyarray(py), squares.into_pyarray(py)))
+}
+
+/// Each row's distance from each centre.
+#[pyfunction]
+pub(crate) fn centre_distances<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<f64>,
+    centres: PyReadonlyArray2<f64>,
+    watch: Watch,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let (rows, given) = (rows.as_array(), centres.as_array());
+    Ok(watch
+        .run(py, |_| Ok(centres::distances(rows, given)))?
+        .into_pyarray(py))
+}
+
+/// For each old centre, the new one that takes its place.
+#[pyfunction]
+pub(crate) fn successors(
+    py: Python,
+    old: PyReadonlyArray2<f64>,
+    new: PyReadonlyArray2<f64>,
+    watch: Watch,
+) -> PyResult<Vec<usize>> {
+    let (old, new) = (old.as_array(), new.as_array());
+    watch.run(py, |_| Ok(centres::successors(old, new)))
+}
