@@ -55,11 +55,16 @@ class ConicProgram:
             bare = ConicProgram(np.zeros_like(self.c), self.A, self.b, self.equations, self.cones)
             if (feasibility := bare.solve(form, method, limits, watch))["status"] == "infeasible":
                 return feasibility
+            if feasibility["status"] == "stopped":
+                status = "infeasible_or_unbounded"
         return outcome | {"x": x, "z": z, "status": status, "form": form}
 
     def _bare_variables(self) -> tuple[Any, Any]:
         """Rows in the cones that have one entry, and their columns, with no column twice."""
         rows = np.flatnonzero(np.diff(self.A.indptr) == 1)
+        # A bound other than 0 would become the origin of its variable, and a distant one would drown the other rows.
+        bounds_end = self.equations + sum(cone.get("nonnegative", 0) for cone in self.cones)
+        rows = rows[(rows >= bounds_end) | (self.b[rows] == 0)]
         # The last rows are the semidefinite ones, which are the most worth keeping out of the equations.
         rows = rows[rows >= self.equations][::-1]
         columns, first = np.unique(self.A.indices[self.A.indptr[rows]], return_index=True)

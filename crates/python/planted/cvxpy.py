@@ -13,11 +13,11 @@ from typing import Any
 import cvxpy.settings as keys
 import numpy as np
 import scipy.sparse as sp
-from cvxpy.constraints import SOC, SvecPSD
+from cvxpy.constraints import ExpCone, PowCone3D
+from cvxpy.error import SolverError
 from cvxpy.reductions.solution import Solution, failure_solution
-from cvxpy.reductions.solvers.conic_solvers.conic_solver import ConicSolver
+from cvxpy.reductions.solvers.conic_solvers.scs_conif import SCS
 from cvxpy.reductions.solvers.utilities import extract_dual_value, get_dual_values
-from cvxpy.utilities.psd_utils import TriangleKind
 
 from ._checks import finite, one_of
 from ._conic import ConicProgram
@@ -28,37 +28,42 @@ OPTIONS = {
     "tolerance": 1e-8,
     "max_iterations": 100,
     "time_limit": None,
-    "method": "interior-point",
+    "algorithm": "interior-point",
     "form": "auto",
     "n_jobs": None,
 }
+EXTRA_STATS = ("form", "method", "stopped_by", "relative_error", "errors", "notes")
 # A run that rounding ends short of its tolerance is optimal up to the first error, and inaccurate up to the second.
 ACCURATE, INACCURATE = 1e-7, 1e-3
 
 
-class PLANTED(ConicSolver):  # type: ignore[misc]
+class PLANTED(SCS):  # type: ignore[misc]
     """Pass an instance as the `solver` of `Problem.solve`, with any of these options beside it.
 
     Parameters
     ----------
     tolerance : float, default 1e-8
-        What the solver aims at, in each of the six DIMACS errors.
+        What the solver aims at, in the error of each constraint against its own size, and in the gap.
     max_iterations : int, default 100
     time_limit : float, optional
         In seconds. A limit or Ctrl-C gives the status "user_limit", with the best point so far.
-    method : {"interior-point", "auto", "low-rank"}
+    algorithm : {"interior-point", "auto", "low-rank"}
+        The method. CVXPY keeps the keyword `method` for itself.
     form : {"auto", "primal", "dual"}
         Whether the problem or its dual is solved. By default it is the one with the smaller Schur matrix.
     n_jobs : int, optional
     """
 
-    SUPPORTED_CONSTRAINTS = (*ConicSolver.SUPPORTED_CONSTRAINTS, SOC, SvecPSD)
-    PSD_TRIANGLE_KIND = TriangleKind.LOWER
-    PSD_SQRT2_SCALING = True
+    # The cones are laid out as for SCS, and each release of CVXPY has its own way to ask for that.
+    SUPPORTED_CONSTRAINTS = tuple(kind for kind in SCS.SUPPORTED_CONSTRAINTS if kind not in (ExpCone, PowCone3D))
+    REQUIRES_CONSTR = False
     BOUNDED_VARIABLES = True
 
     def name(self) -> str:
         return "PLANTED"
+
+    def supports_quad_obj(self) -> bool:
+        return False
 
     def import_solver(self) -> None:
         """The solver came with this module."""
@@ -89,7 +94,7 @@ class PLANTED(ConicSolver):  # type: ignore[misc]
         with Watch(options["n_jobs"], verbose, keeps_best=True) as watch:
             outcome = program.solve(
                 one_of("form", options["form"], ["auto", "primal", "dual"]),
-                one_of("method", options["method"], ["auto", "interior-point", "low-rank"]),
+                one_of("algorithm", options["algorithm"], ["auto", "interior-point", "low-rank"]),
                 limits,
                 watch,
             )
@@ -103,13 +108,16 @@ class PLANTED(ConicSolver):  # type: ignore[misc]
         statistics = {
             keys.SOLVE_TIME: solution["seconds"],
             keys.NUM_ITERS: solution["iterations"],
-            keys.EXTRA_STATS: {name: solution[name] for name in ("form", "method", "stopped_by", "errors")},
+            keys.EXTRA_STATS: {name: solution[name] for name in EXTRA_STATS},
         }
-        duals = get_dual_values(solution["z"][:equations], extract_dual_value, inverse_data[self.EQ_CONSTR])
-        duals |= get_dual_values(solution["z"][equations:], extract_dual_value, inverse_data[self.NEQ_CONSTR])
+        extract = getattr(self, "extract_dual_value", extract_dual_value)
+        duals = get_dual_values(solution["z"][:equations], extract, inverse_data[self.EQ_CONSTR])
+        duals |= get_dual_values(solution["z"][equations:], extract, inverse_data[self.NEQ_CONSTR])
         if status not in keys.SOLUTION_PRESENT:
             # The duals of an infeasible problem are the ray that shows it to be so.
-            return failure_solution(status, statistics, duals if status == keys.INFEASIBLE else {})
+            failure = failure_solution(status, statistics)
+            failure.dual_vars = duals if status == keys.INFEASIBLE else {}
+            return failure
         value = solution["value"] + inverse_data[keys.OFFSET]
         return Solution(status, value, {inverse_data[self.VAR_ID]: solution["x"]}, duals, statistics)
 
@@ -124,11 +132,13 @@ def _bounds(data: Any) -> tuple[Any, Any]:
 
 
 def _status(solution: dict[str, Any]) -> Any:
-    if solution["status"] in (keys.OPTIMAL, keys.INFEASIBLE, keys.UNBOUNDED):
+    if solution["status"] in (keys.OPTIMAL, keys.INFEASIBLE, keys.UNBOUNDED, keys.INFEASIBLE_OR_UNBOUNDED):
         return solution["status"]
-    if solution["stopped_by"] in ("time_limit", "iteration_limit", "interrupt"):
+    # After all the usual steps, a note says better than the limit why nothing was found.
+    is_hopeless = solution["notes"] and solution["iterations"] >= OPTIONS["max_iterations"]
+    if solution["stopped_by"] in ("time_limit", "interrupt") or (solution["stopped_by"] == "iteration_limit" and not is_hopeless):
         return keys.USER_LIMIT
-    for status, most in ((keys.OPTIMAL, ACCURATE), (keys.OPTIMAL_INACCURATE, INACCURATE)):
-        if all(abs(error) <= most for error in solution["errors"]):
-            return status
-    return keys.SOLVER_ERROR
+    if solution["status"] == "reduced_accuracy" and solution["relative_error"] <= INACCURATE:
+        return keys.OPTIMAL if solution["relative_error"] <= ACCURATE else keys.OPTIMAL_INACCURATE
+    # CVXPY would raise the same for the status "solver_error", but without the reason.
+    raise SolverError("; ".join(["PLANTED found neither a solution nor a ray", *solution["notes"]]))

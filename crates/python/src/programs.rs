@@ -87,6 +87,9 @@ pub(crate) fn solve_program<'py>(
     outcome.set_item("method", name(solution.method))?;
     outcome.set_item("iterations", solution.iterations)?;
     outcome.set_item("errors", solution.dimacs_errors)?;
+    outcome.set_item("relative_error", solution.relative_error)?;
+    let notes = solution.notes.iter().map(ToString::to_string);
+    outcome.set_item("notes", Vec::from_iter(notes))?;
     outcome.set_item("x", x.into_pyarray(py))?;
     outcome.set_item("y", solution.y.into_pyarray(py))?;
     outcome.set_item("z", z.into_pyarray(py))?;

@@ -60,6 +60,40 @@ def test_statuses(form):
         problem.solve(solver=PLANTED(), eps=1)
 
 
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_a_ray_in_the_boundary_of_a_cone_is_found(form):
+    x = cp.Variable(2)
+    cone = cp.norm(np.array([[-1, 2], [-2, -3]]) @ x) <= x[0] - 2 * x[1] + 2
+    problem = cp.Problem(cp.Minimize(-3 * x[0] + x[1]), [cone])
+    problem.solve(solver=PLANTED(), form=form)
+    assert problem.status == "unbounded"
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_a_weakly_infeasible_program_is_not_solved(form):
+    x = cp.Variable()
+    problem = cp.Problem(cp.Minimize(0), [cp.bmat([[x, 1], [1, 0]]) >> 0])
+    with pytest.raises(cp.SolverError, match="may be infeasible"):
+        problem.solve(solver=PLANTED(), form=form)
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_a_large_number_hides_no_contradiction(form):
+    x, y = cp.Variable(), cp.Variable()
+    for large in [y >= 1e9, x >= -1e9]:
+        problem = cp.Problem(cp.Minimize(x + y), [x >= 2, x <= 1, y >= 0, large])
+        problem.solve(solver=PLANTED(), form=form)
+        assert problem.status == "infeasible"
+
+
+@pytest.mark.parametrize("algorithm", ["interior-point", "low-rank"])
+def test_the_method_can_be_chosen(algorithm):
+    X = cp.Variable((4, 4), PSD=True)
+    problem = cp.Problem(cp.Maximize(cp.sum(X)), [cp.diag(X) == 1])
+    assert problem.solve(solver=PLANTED(), algorithm=algorithm) == pytest.approx(16)
+    assert problem.solver_stats.extra_stats["method"] == algorithm
+
+
 def test_an_infinite_limit_is_no_constraint():
     x = cp.Variable(2, bounds=[0, None])
     limit = x <= np.array([np.inf, 3])

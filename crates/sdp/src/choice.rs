@@ -2,8 +2,10 @@
 
 use planted_linalg::{BlasThreads, openblas};
 
+use crate::audit::{Audit, confirmed};
 use crate::split::Split;
 use crate::standard::StandardForm;
+use crate::units::Units;
 use crate::watch::Watch;
 use crate::{
     Method, Note, Program, Settings, Solution, SolveError, Status, StoppedBy, check_memory,
@@ -60,33 +62,37 @@ pub(crate) fn solve_form(
 ) -> Result<Solution, SolveError> {
     let _one_thread = BlasThreads::limit(1);
     let has_factors = form.cones.iter().all(|cone| cone.is_matrix());
+    if method == Method::LowRank && !has_factors {
+        return Err(SolveError::UnsupportedCone);
+    }
+    let units = &Units::equilibrate(form, watch);
+    let audit = &Audit { form, units, watch };
     // On a thread of the pool, handing out a task costs far less than from outside.
-    rayon::scope(|_| match (method, has_factors) {
-        (Method::InteriorPoint, _) | (Method::Auto, false) => interior::solve(form, None, watch),
-        (Method::LowRank, true) => low_rank::solve(form, &Split::new(form), f64::INFINITY, watch),
-        (Method::LowRank, false) => Err(SolveError::UnsupportedCone),
-        (Method::Auto, true) => by_either(form, watch),
+    rayon::scope(|_| match method {
+        Method::Auto if has_factors => by_either(audit),
+        Method::LowRank => by_low_rank(audit, f64::INFINITY),
+        Method::Auto | Method::InteriorPoint => confirmed(audit, interior::solve),
     })
+}
+
+fn by_low_rank(audit: &Audit, budget: f64) -> Result<Solution, SolveError> {
+    confirmed(audit, |audit| low_rank::solve(audit, budget))
 }
 
 /// Gives the low-rank method a share of the work that the interior-point method would take, and
 /// turns to that one if the share is not enough.
-fn by_either(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError> {
-    let split = Split::new(form);
-    let budget = match interior::may_fit(form, &split, watch) {
-        true => low_rank_budget(form, &split, watch),
-        false => 0.0,
-    };
-    let first = (budget > 0.0).then(|| low_rank::solve(form, &split, budget, watch).ok());
+fn by_either(audit: &Audit) -> Result<Solution, SolveError> {
+    let budget = low_rank_budget(audit.form, audit.watch);
+    let first = (budget > 0.0).then(|| by_low_rank(audit, budget).ok());
     let first = match first.flatten() {
         Some(first) if first.status == Status::Optimal || first.ran_out_of_time() => {
             return Ok(first);
         }
         first => first,
     };
-    match (interior::solve(form, Some(split), watch), first) {
+    match (confirmed(audit, interior::solve), first) {
         (Err(SolveError::TooLarge { .. }), _) => {
-            let mut solution = low_rank::solve(form, &Split::new(form), f64::INFINITY, watch)?;
+            let mut solution = by_low_rank(audit, f64::INFINITY)?;
             solution.notes.push(Note::InteriorPointTooLarge);
             if solution.status != Status::Optimal && solution.stopped_by == StoppedBy::Method {
                 solution.stopped_by = StoppedBy::Memory;
@@ -94,11 +100,12 @@ fn by_either(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError>
             Ok(solution)
         }
         (Ok(second), Some(first))
-            if second.status == Status::Stopped && first.is_closer_than(&second) =>
+            if second.status == Status::Stopped && first.is_better_than(&second) =>
         {
             Ok(Solution {
                 status: Status::Stopped,
                 stopped_by: second.stopped_by,
+                notes: second.notes,
                 ..first
             })
         }
@@ -111,13 +118,14 @@ fn by_either(form: &StandardForm, watch: &Watch) -> Result<Solution, SolveError>
 }
 
 /// The multiplications that the low-rank method is worth before the interior-point method starts.
-fn low_rank_budget(form: &StandardForm, split: &Split, watch: &Watch) -> f64 {
+fn low_rank_budget(form: &StandardForm, watch: &Watch) -> f64 {
+    let split = &Split::new(form);
     let work = USUAL_STEPS * interior::least_step_work(split);
     let has_large_block = split
         .matrices
         .iter()
         .any(|part| part.members.len() >= LARGE_BLOCK);
-    if work < SMALL_WORK || !has_large_block {
+    if work < SMALL_WORK || !has_large_block || !interior::may_fit(form, split, watch) {
         return 0.0;
     }
     let spheres = low_rank::count_spheres(form, split);

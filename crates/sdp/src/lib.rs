@@ -20,6 +20,7 @@ mod spectrum;
 mod split;
 mod stacked;
 mod standard;
+mod units;
 mod watch;
 
 pub use choice::solve;

@@ -42,7 +42,8 @@ pub type Progress = Arc<dyn Fn(&Iteration) + Send + Sync>;
 pub struct Settings {
     /// The method; the interior-point one by default.
     pub method: Method,
-    /// The size that no DIMACS error of an optimal solution exceeds; 1e-7 by default.
+    /// The largest [`relative_error`](crate::Solution::relative_error) of an optimal solution, and
+    /// the aim for its DIMACS errors; 1e-7 by default.
     pub tolerance: f64,
     /// The most steps of a method, or rounds of the low-rank one; 100 by default.
     pub max_iterations: usize,
@@ -83,7 +84,8 @@ impl fmt::Debug for Settings {
     }
 }
 
-/// One iterate, as reported to [`Settings::progress`].
+/// One iterate, as reported to [`Settings::progress`]. The interior-point method gives the errors of
+/// the equilibrated program that it works on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Iteration {
     /// The steps taken so far.

@@ -11,9 +11,11 @@ use crate::{Cone, MatrixVariable, Method, VectorVariable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// All six DIMACS errors, recomputed from the program's own data, are within the tolerance.
+    /// [`Solution::relative_error`] is within the tolerance, and the point does not owe that to
+    /// running off to infinity.
     Optimal,
-    /// Rounding errors ended the progress. The best iterate is returned, with its errors.
+    /// Rounding errors ended the progress at a point that is nearly feasible, with a gap of at most
+    /// 5%. The best iterate is returned, with its errors.
     ReducedAccuracy,
     /// No X meets the constraints. The proof is y, with Z = Σ yᵢAᵢ ⪰ 0 and bᵀy = −1 (when
     /// minimising, −y has these properties). X is zero.
@@ -52,6 +54,11 @@ pub enum StoppedBy {
 pub enum Note {
     /// An iterate suggests that any solution is at least this many times the size of the data.
     LargeSolution(f64),
+    /// The errors were small, but the solution does not survive a small price on its size.
+    /// The two optima seem to differ, or a side to be infeasible although it comes ever closer.
+    RunsOff,
+    /// The run stalled, and found no point strictly inside the cones on either side.
+    NoInterior,
     /// The low-rank method was tried first, and gave way to the interior-point method.
     LowRankGaveWay,
     /// The low-rank method was used since the interior-point method did not fit in memory.
@@ -64,6 +71,12 @@ impl fmt::Display for Note {
             Self::LargeSolution(size) => write!(
                 formatter,
                 "any solution seems to be at least {size:.0e} times the size of the data, if there is one"
+            ),
+            Self::RunsOff => formatter.write_str(
+                "the point seems to become feasible only by running off to infinity, so the two optima may differ, or one program may be infeasible",
+            ),
+            Self::NoInterior => formatter.write_str(
+                "neither program seems to have a strictly feasible point, so the two optima may differ, or one program may be infeasible",
             ),
             Self::LowRankGaveWay => formatter.write_str(
                 "the low-rank method was tried first, and did not reach the tolerance in its share of the work",
@@ -106,6 +119,11 @@ pub struct Solution {
     pub primal_objective: f64,
     /// bᵀy.
     pub dual_objective: f64,
+    /// The error that decides the status: the largest of any equation, of any cone and of the gap,
+    /// each against its own size. It does not depend on the units of the data. With
+    /// [`Note::RunsOff`] it is the share by which the value moved, or 1 if no value was found.
+    #[serde(default)]
+    pub relative_error: f64,
     /// The relative errors of the DIMACS challenge: X's equations, X's cone, Z's equation, Z's
     /// cone, the gap between the objectives (which may be negative), and ⟨X, Z⟩.
     pub dimacs_errors: [f64; 6],
@@ -121,6 +139,10 @@ pub struct Solution {
     /// moves y a little towards it.
     #[serde(default)]
     pub inner_y: Vec<f64>,
+    /// Whether one side was seen to have a point strictly inside its semidefinite and second-order
+    /// cones, which rules out a gap between the two optima.
+    #[serde(default)]
+    pub has_interior: bool,
     /// The method that found it, which is never [`Method::Auto`].
     #[serde(default)]
     pub method: Method,
@@ -138,9 +160,19 @@ impl Solution {
         matches!(self.stopped_by, StoppedBy::TimeLimit | StoppedBy::Interrupt)
     }
 
-    /// Whether its largest error is below that of `other`.
-    pub(crate) fn is_closer_than(&self, other: &Self) -> bool {
-        largest(&self.dimacs_errors) < largest(&other.dimacs_errors)
+    /// Whether its status is better than that of `other`, or else its errors are smaller.
+    pub(crate) fn is_better_than(&self, other: &Self) -> bool {
+        let rank = |solution: &Self| match solution.status {
+            Status::Stopped => (2, solution.relative_error),
+            Status::ReducedAccuracy => (1, solution.relative_error),
+            _ => (0, solution.largest_error()),
+        };
+        rank(self) < rank(other)
+    }
+
+    /// The methods go on until the DIMACS errors are within the tolerance too, if they can.
+    pub(crate) fn largest_error(&self) -> f64 {
+        largest(&self.dimacs_errors).max(self.relative_error)
     }
 
     /// The value of a matrix variable.

@@ -1,6 +1,6 @@
 //! The checked standard form: maximise ⟨C, X⟩ subject to ⟨Aᵢ, X⟩ = bᵢ and X ⪰ 0.
 
-use crate::{Cone, Program, Relation, Sense, Term};
+use crate::{BlockValue, Cone, Program, Relation, Sense, Term};
 
 /// What is wrong with a [`Program`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -119,6 +119,14 @@ impl StandardForm {
             .fold(0.0, |largest, entry| entry.value.abs().max(largest));
         (1.0 + b, 1.0 + c)
     }
+}
+
+/// ⟨M, X⟩ for the matrix with these entries.
+pub(crate) fn inner(entries: &[Entry], x: &[BlockValue]) -> f64 {
+    let term = |entry: &Entry| {
+        entry.multiplicity() * entry.value * x[entry.block].get(entry.row, entry.column)
+    };
+    entries.iter().map(term).sum()
 }
 
 /// The Frobenius norm of a symmetric matrix.

@@ -25,6 +25,11 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// The same clock, for a run with other settings.
+    pub(crate) fn with(self, settings: &'a Settings) -> Self {
+        Self { settings, ..self }
+    }
+
     /// A watch that halts in time for so many multiplications more.
     pub(crate) fn reserving(self, multiplications: f64) -> Self {
         Self {

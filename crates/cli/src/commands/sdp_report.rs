@@ -84,6 +84,7 @@ pub(super) struct Report {
     status: Status,
     primal_objective: f64,
     dual_objective: f64,
+    relative_error: f64,
     dimacs_errors: [f64; 6],
     #[serde(flatten)]
     proved: Proved,
@@ -113,6 +114,7 @@ impl Report {
             },
             primal_objective: solution.dual_objective,
             dual_objective: solution.primal_objective,
+            relative_error: solution.relative_error,
             dimacs_errors: solution.dimacs_errors,
             proved: proof
                 .map(|proof| Proved::new(&proof.bounds))

@@ -67,6 +67,24 @@ fn a_large_solution_is_not_taken_for_none() {
 }
 
 #[test]
+fn small_dimacs_errors_do_not_make_a_program_optimal() {
+    let folder = Folder::with_fixtures("programs");
+    assert_eq!(
+        folder.json("sdp infeasible-lp.dat-s")["status"],
+        "primal_infeasible"
+    );
+    for file in ["gap", "gap-at-corner", "weak"] {
+        let report = folder.json(&format!("sdp {file}.dat-s"));
+        assert_eq!(report["status"], "stopped", "{report}");
+        assert!(report["notes"].to_string().contains("optima may differ"));
+    }
+    for file in ["infeasible-lp", "gap", "gap-at-corner", "weak"] {
+        let report = folder.json(&format!("sdp {file}.dat-s --method low-rank"));
+        assert_eq!(report["status"], "stopped", "{report}");
+    }
+}
+
+#[test]
 fn a_file_is_read_as_the_program_that_it_states_or_not_at_all() {
     let folder = Folder::with_fixtures("programs");
     folder.fails("sdp integer.dat-s", 2, "line 8: *INTEGER");

@@ -1,4 +1,4 @@
-//! Runs the method, judges its result, and tries once more where that may help.
+//! Runs the method, judges its result, and tries again where that may help.
 
 use planted_linalg::vector::norm;
 
@@ -7,75 +7,77 @@ use super::needs::{answer_bytes, closing_work, step_work, working_bytes};
 use super::newton::layout::Layout;
 use super::path::{Beginning, Ending, Path};
 use super::presolve::face::Face;
+use crate::audit::Audit;
 use crate::point::Point;
 use crate::split::Split;
 use crate::standard::StandardForm;
-use crate::watch::Watch;
-use crate::{Method, Note, Solution, SolveError, Status, StoppedBy, audit, check_memory};
+use crate::units::Units;
+use crate::{Method, Note, Solution, SolveError, Status, StoppedBy, check_memory};
 
 /// Solutions from this many times the size of the data are worth a note.
 const REMARKABLE_SIZE: f64 = 1e4;
+/// With a larger error than this, such a solution is none, even to reduced accuracy.
+const RUNAWAY_GAP: f64 = 1e-2;
 
-/// How the method ended, and where.
-struct Outcome {
-    ending: Ending,
-    /// The steps of all attempts so far.
-    iterations: usize,
-    point: Point,
-    inner_y: Vec<f64>,
-    /// How many times the size of the data any solution seems to be, at least.
-    least_size: f64,
+/// A program is solved in its own units if equilibration would change none by more than this factor.
+const BALANCED: f64 = 512.0;
+
+/// One way to run the method.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    units: &'a Units,
+    on_faces: bool,
+    /// Factors on the starting X and Z.
+    scales: Sides<f64>,
 }
 
-/// Solves a program, or refuses it for its size before any large matrix is allocated. The caller
-/// may already have its `split`.
-pub(crate) fn solve(
-    form: &StandardForm,
-    split: Option<Split>,
-    watch: &Watch,
-) -> Result<Solution, SolveError> {
+/// Solves a program, or refuses it for its size before any large matrix is allocated.
+pub(crate) fn solve(audit: &Audit) -> Result<Solution, SolveError> {
+    let Audit { form, units, watch } = *audit;
     check_memory(answer_bytes(&form.cones), watch.settings.memory_limit)?;
-    let faces = Face::find(form);
-    let from = |iterations, primal, dual| Beginning {
-        iterations,
+    let given = &Units::given(form);
+    // The starting point suits the units that people choose, unless those are far from balanced.
+    let is_balanced = units.furthest_from_one() <= BALANCED;
+    let usual = if is_balanced { given } else { units };
+    let from = |units, on_faces, primal, dual| Attempt {
+        units,
+        on_faces,
         scales: Sides { primal, dual },
     };
-    let first = attempt(form, &faces, split, from(0, 1.0, 1.0), watch)?;
-    let (faces, beginning) = match (first.status, first.stopped_by) {
+    let mut best = from(usual, true, 1.0, 1.0).run(audit, 0)?;
+    let restart = match (best.status, best.stopped_by) {
         // A proof of infeasibility on a face need not be one for the program itself.
-        (Status::PrimalInfeasible | Status::DualInfeasible, _) if !faces.is_empty() => {
-            return attempt(form, &[], None, from(first.iterations, 1.0, 1.0), watch);
+        (Status::PrimalInfeasible | Status::DualInfeasible, _) if lacks_interior(form) => {
+            return from(usual, false, 1.0, 1.0).run(audit, best.iterations);
         }
         // The usual cause of an early stall is a solution far larger than the data suggest.
-        (Status::Stopped, StoppedBy::Method) => (&[][..], from(first.iterations, 1e6, 1.0)),
+        (Status::Stopped, StoppedBy::Method) => Some(from(units, false, 1e6, 1.0)),
         // Where the best y are unbounded, y stays as large as it began, and costs the last digits.
-        (Status::ReducedAccuracy, _) if is_tiny(form) || has_needless_y(form, &first) => {
-            (&faces[..], from(first.iterations, 1.0, 1.0 / 30.0))
+        (Status::ReducedAccuracy, _) => (is_tiny(form) || has_needless_y(form, &best))
+            .then(|| from(usual, true, 1.0, 1.0 / 30.0)),
+        _ => return Ok(best),
+    };
+    // Equilibrating may itself have cost them.
+    let unscaled = (best.status == Status::ReducedAccuracy && !is_balanced)
+        .then(|| from(given, true, 1.0, 1.0));
+    for attempt in restart.into_iter().chain(unscaled) {
+        let Ok(next) = attempt.run(audit, best.iterations) else {
+            break;
+        };
+        let (iterations, stopped_by) = (next.iterations, next.stopped_by);
+        let has_interior = best.has_interior || next.has_interior;
+        if next.is_better_than(&best) {
+            best = next;
         }
-        _ => return Ok(first),
-    };
-    let Ok(second) = attempt(form, faces, None, beginning, watch) else {
-        return Ok(first);
-    };
-    let is_better = match (first.status, second.status) {
-        (Status::Stopped, Status::Stopped) | (Status::ReducedAccuracy, Status::ReducedAccuracy) => {
-            second.is_closer_than(&first)
+        (best.iterations, best.has_interior) = (iterations, has_interior);
+        if best.status == Status::Stopped {
+            best.stopped_by = stopped_by;
         }
-        (Status::Stopped, _) | (_, Status::Optimal) => true,
-        _ => false,
-    };
-    Ok(match is_better {
-        true => second,
-        false if first.status == Status::Stopped => Solution {
-            iterations: second.iterations,
-            stopped_by: second.stopped_by,
-            ..first
-        },
-        false => Solution {
-            iterations: second.iterations,
-            ..first
-        },
-    })
+        if stopped_by != StoppedBy::Method {
+            break;
+        }
+    }
+    Ok(best)
 }
 
 /// Whether another attempt costs next to nothing.
@@ -93,109 +95,112 @@ pub(crate) fn lacks_interior(form: &StandardForm) -> bool {
     !Face::find(form).is_empty()
 }
 
-/// Runs the method on `faces`, and judges its result on `form`.
-fn attempt(
-    form: &StandardForm,
-    faces: &[Face],
-    split: Option<Split>,
-    beginning: Beginning,
-    watch: &Watch,
-) -> Result<Solution, SolveError> {
-    let tolerance = watch.settings.tolerance;
-    // The shares of the tolerance leave room for lifting, and for the audit to round differently.
-    let Outcome {
-        ending,
-        iterations,
-        mut point,
-        inner_y,
-        least_size,
-    } = match faces {
-        [] => run(form, split, false, 0.95 * tolerance, beginning, watch)?,
-        _ => run(
-            &Face::restrict(faces, form),
-            None,
-            true,
-            0.6 * tolerance,
-            beginning,
-            watch,
-        )?,
-    };
-    Face::lift(faces, form, &mut point, 0.3 * tolerance);
+impl Attempt<'_> {
+    /// Follows the path until the audit is content, or the path ends. Earlier attempts took so many
+    /// `iterations`.
+    fn run(self, audit: &Audit, iterations: usize) -> Result<Solution, SolveError> {
+        let (units, watch) = (self.units, audit.watch);
+        // Units far from balanced are not trusted to show a ray or an interior.
+        let is_trusted =
+            audit.units.furthest_from_one() <= BALANCED || std::ptr::eq(units, audit.units);
+        let judge = |point, ending, iterations| {
+            let cause = match ending {
+                Ending::Halted(cause) => cause,
+                _ => StoppedBy::Method,
+            };
+            let solution = audit.judge(point, Method::InteriorPoint, iterations, cause);
+            let status = match ending {
+                Ending::DualRay(_) | Ending::Contradiction => Status::PrimalInfeasible,
+                Ending::PrimalRay(_) => Status::DualInfeasible,
+                Ending::Converged | Ending::Halted(_) => return solution,
+            };
+            if !is_trusted {
+                return solution;
+            }
+            Solution {
+                status,
+                stopped_by: StoppedBy::Proof,
+                ..solution
+            }
+        };
+        let halted = |cause| judge(Point::origin(audit.form), Ending::Halted(cause), iterations);
 
-    let stopped_by = match ending {
-        Ending::Halted(cause) => cause,
-        _ => StoppedBy::Method,
-    };
-    let mut solution = audit::judge(
-        form,
-        point,
-        Method::InteriorPoint,
-        iterations,
-        stopped_by,
-        watch,
-    );
-    (solution.status, solution.stopped_by) = match ending {
-        Ending::DualRay(_) | Ending::Contradiction => (Status::PrimalInfeasible, StoppedBy::Proof),
-        Ending::PrimalRay(_) => (Status::DualInfeasible, StoppedBy::Proof),
-        _ => (solution.status, solution.stopped_by),
-    };
-    if faces.is_empty() {
-        solution.inner_y = inner_y;
-    }
-    if solution.status == Status::Stopped && least_size >= REMARKABLE_SIZE {
-        solution.notes.push(Note::LargeSolution(least_size));
-    }
-    Ok(solution)
-}
+        let scaled = units.apply(audit.form);
+        let faces = if self.on_faces {
+            Face::find(&scaled)
+        } else {
+            Vec::new()
+        };
+        let restricted = (!faces.is_empty()).then(|| Face::restrict(&faces, &scaled));
+        let form = restricted.as_ref().unwrap_or(&scaled);
+        if let Some(row) =
+            (0..form.b.len()).find(|&row| form.a[row].is_empty() && form.b[row] != 0.0)
+        {
+            let mut point = Point::origin(form);
+            point.y[row] = -1.0 / audit.form.b[row];
+            return Ok(judge(point, Ending::Contradiction, iterations));
+        }
+        let split = Split::new(form);
+        let layout = match Layout::choose(&split, watch) {
+            Ok(layout) => layout,
+            Err(cause) => return Ok(halted(cause)),
+        };
+        check_memory(
+            working_bytes(&split, layout.bytes()),
+            watch.settings.memory_limit,
+        )?;
+        let watch = &watch.reserving(closing_work(&split, &form.cones, !faces.is_empty()));
+        let first_step = watch.forecast(step_work(&split, &layout));
+        let beginning = Beginning {
+            iterations,
+            scales: self.scales,
+            objective_unit: units.objective,
+        };
+        let begun = watch
+            .check_ahead(first_step)
+            .and_then(|()| Path::new(form, split, layout, beginning, watch));
+        let mut path = match begun {
+            Ok(path) => path,
+            Err(cause) => return Ok(halted(cause)),
+        };
 
-fn run(
-    form: &StandardForm,
-    split: Option<Split>,
-    on_faces: bool,
-    tolerance: f64,
-    beginning: Beginning,
-    watch: &Watch,
-) -> Result<Outcome, SolveError> {
-    let at_origin = |ending| Outcome {
-        ending,
-        iterations: beginning.iterations,
-        point: Point::origin(form),
-        inner_y: Vec::new(),
-        least_size: 0.0,
-    };
-    if let Some(impossible) =
-        (0..form.b.len()).find(|&index| form.a[index].is_empty() && form.b[index] != 0.0)
-    {
-        let mut outcome = at_origin(Ending::Contradiction);
-        outcome.point.y[impossible] = -1.0 / form.b[impossible];
-        return Ok(outcome);
+        // The shares of the tolerance leave room for lifting, and for the audit to round differently.
+        let tolerance = watch.settings.tolerance;
+        let mut aim = tolerance * if faces.is_empty() { 0.95 } else { 0.6 };
+        let mut solution = loop {
+            let ending = path
+                .follow(aim, watch, first_step)
+                .unwrap_or_else(Ending::Halted);
+            let mut point = path.deliver(ending);
+            Face::lift(&faces, &scaled, &mut point, aim / 2.0);
+            units.restore(&mut point);
+            let solution = judge(point, ending, path.iterations);
+            let shortfall = solution.largest_error() / tolerance;
+            if !matches!(ending, Ending::Converged) || shortfall <= 1.0 || path.least_error == 0.0 {
+                break solution;
+            }
+            aim = path.least_error / (2.0 * shortfall.min(1e3));
+        };
+        // What is inside a face is not inside the cone.
+        solution.has_interior = is_trusted && faces.is_empty() && path.has_interior;
+        if solution.status == Status::Stopped
+            && faces.is_empty()
+            && let Some((mut ray, ending)) = path.polished_ray(watch)
+        {
+            units.restore(&mut ray);
+            return Ok(judge(ray, ending, path.iterations));
+        }
+        if faces.is_empty() {
+            solution.inner_y = path.inner_y();
+            units.restore_y(&mut solution.inner_y);
+        }
+        // Objectives that grow without end may keep within a few percent of each other.
+        let is_far =
+            solution.status == Status::ReducedAccuracy && solution.relative_error > RUNAWAY_GAP;
+        if (is_far || solution.status == Status::Stopped) && path.least_size >= REMARKABLE_SIZE {
+            solution.status = Status::Stopped;
+            solution.notes.push(Note::LargeSolution(path.least_size));
+        }
+        Ok(solution)
     }
-    let split = split.unwrap_or_else(|| Split::new(form));
-    let layout = match Layout::choose(&split, watch) {
-        Ok(layout) => layout,
-        Err(cause) => return Ok(at_origin(Ending::Halted(cause))),
-    };
-    check_memory(
-        working_bytes(&split, layout.bytes()),
-        watch.settings.memory_limit,
-    )?;
-    let watch = watch.reserving(closing_work(&split, &form.cones, on_faces));
-    let first_step = watch.forecast(step_work(&split, &layout));
-    let begun = watch
-        .check_ahead(first_step)
-        .and_then(|()| Path::new(form, split, layout, tolerance, beginning, &watch));
-    let mut path = match begun {
-        Ok(path) => path,
-        Err(cause) => return Ok(at_origin(Ending::Halted(cause))),
-    };
-    let ending = path
-        .follow(&watch, first_step)
-        .unwrap_or_else(Ending::Halted);
-    Ok(Outcome {
-        ending,
-        iterations: path.iterations,
-        least_size: path.least_size,
-        inner_y: path.inner_y(),
-        point: path.deliver(ending),
-    })
 }

@@ -5,6 +5,7 @@ mod cones;
 mod needs;
 mod newton;
 mod path;
+mod polish;
 mod presolve;
 mod rays;
 

@@ -10,16 +10,21 @@ use super::newton::dependence::find_contradiction;
 use super::newton::layout::Layout;
 use super::newton::schur::Schur;
 use super::newton::step::{Newton, Start};
+use super::polish::{Polish, affordable_products};
 use super::rays;
 use crate::point::{Point, zeros};
 use crate::solution::largest;
 use crate::split::Split;
 use crate::standard::{StandardForm, frobenius};
 use crate::watch::Watch;
-use crate::{Iteration, StoppedBy};
+use crate::{BlockValue, Iteration, StoppedBy};
 
 /// An iterate is examined as a ray once any solution would have to be this many times the data's scale.
 const RAY_RATIO: f64 = 1e8;
+/// From this ratio on, it is remembered, and polished if the run comes to nothing.
+const NEAR_RAY_RATIO: f64 = 1e3;
+/// A side has an interior once its room in the cones is this many times its residual.
+const AMPLE_ROOM: f64 = 1e4;
 /// The steps without headway after which a run has stalled.
 const PATIENCE: usize = 12;
 
@@ -41,6 +46,8 @@ pub(super) struct Beginning {
     pub iterations: usize,
     /// Factors on the starting X and Z.
     pub scales: Sides<f64>,
+    /// What an objective of 1 is in the program's own units.
+    pub objective_unit: f64,
 }
 
 /// How good an iterate is.
@@ -57,6 +64,7 @@ struct Assessment {
 pub(super) struct Path<'a> {
     form: &'a StandardForm,
     tolerance: f64,
+    beginning: Beginning,
     constraints: Vec<usize>,
     /// ‖Aᵢ‖ for each row.
     sizes: Vec<f64>,
@@ -65,9 +73,16 @@ pub(super) struct Path<'a> {
     kept_y: Vec<f64>,
     /// The first y that met the dual's equation.
     inner_y: Vec<f64>,
+    /// The X and the y that came nearest to being rays, with their errors.
+    near_x: (f64, Option<Vec<BlockValue>>),
+    near_y: (f64, Option<Vec<f64>>),
     pub iterations: usize,
     /// How many times the size of the data any solution must be, by the iterates so far.
     pub least_size: f64,
+    /// The error of the kept iterate.
+    pub least_error: f64,
+    /// Whether either side has been seen to have an interior.
+    pub has_interior: bool,
 }
 
 impl<'a> Path<'a> {
@@ -75,7 +90,6 @@ impl<'a> Path<'a> {
         form: &'a StandardForm,
         mut split: Split,
         layout: Layout,
-        tolerance: f64,
         beginning: Beginning,
         watch: &Watch,
     ) -> Result<Self, StoppedBy> {
@@ -91,9 +105,11 @@ impl<'a> Path<'a> {
             y: vec![0.0; b.len()],
             b,
         };
+        let near = affordable_products(form).map_or(0.0, |_| 1.0 / NEAR_RAY_RATIO);
         Ok(Self {
             form,
-            tolerance,
+            tolerance: 0.0,
+            beginning,
             constraints,
             sizes,
             newton,
@@ -103,25 +119,34 @@ impl<'a> Path<'a> {
             },
             kept_y: Vec::new(),
             inner_y: Vec::new(),
+            near_x: (near, None),
+            near_y: (near, None),
             iterations: beginning.iterations,
             least_size: 0.0,
+            least_error: f64::INFINITY,
+            has_interior: false,
         })
     }
 
+    /// It may be called again, with a lower tolerance.
+    ///
     /// A step that cannot end in time is not begun. `first_step` is the forecast for the first.
     pub(super) fn follow(
         &mut self,
+        tolerance: f64,
         watch: &Watch,
         first_step: Duration,
     ) -> Result<Ending, StoppedBy> {
-        let tolerance = self.tolerance;
-        let mut least_error = f64::INFINITY;
-        let mut first = true;
+        self.tolerance = tolerance;
+        let mut is_reported = !self.kept_y.is_empty();
         let mut headway = Headway::default();
         let mut last_step = first_step;
         loop {
             let now = self.assess();
-            if let Some(progress) = &watch.settings.progress {
+            let first = self.iterations == self.beginning.iterations;
+            if !std::mem::take(&mut is_reported)
+                && let Some(progress) = &watch.settings.progress
+            {
                 progress(&now.report);
             }
             let size = 1.0 / now.ray_errors.primal.min(now.ray_errors.dual);
@@ -131,16 +156,18 @@ impl<'a> Path<'a> {
             if self.inner_y.is_empty() && now.report.dual_infeasibility <= tolerance {
                 self.inner_y.clone_from(&self.newton.y);
             }
+            self.has_interior = self.has_interior || self.shows_interior(&now);
+            self.remember_near_rays(now.ray_errors);
             let ending = self.ending(&now);
-            if now.error < least_error || ending.is_some() || first {
-                least_error = now.error;
+            if now.error < self.least_error || ending.is_some() || first {
+                self.least_error = now.error;
                 self.newton.blocks.each(|block| block.keep());
                 self.kept_y.clone_from(&self.newton.y);
             }
             if let Some(ending) = ending {
                 return Ok(ending);
             }
-            if headway.has_ended(&now, least_error) {
+            if headway.has_ended(&now, self.least_error) {
                 return Err(StoppedBy::Method);
             }
             if self.iterations >= watch.settings.max_iterations {
@@ -154,7 +181,7 @@ impl<'a> Path<'a> {
                 blocks, schur, b, ..
             } = &mut self.newton;
             blocks.rescale(now.sums.complementarity, now.sums.objective);
-            if !std::mem::take(&mut first) {
+            if !first {
                 schur.factor(blocks, watch)?;
                 // X itself has 𝒜(X) = b, and is a ray only once b is lost in the rounding.
                 if self.suggests_primal_ray(&now) {
@@ -227,10 +254,11 @@ impl<'a> Path<'a> {
 
         axpy(-1.0, b, &mut excess);
         let gap_scale = 1.0 + sums.objective.abs() + dual_objective.abs();
+        let unit = self.form.sign * self.beginning.objective_unit;
         let report = Iteration {
             number: self.iterations,
-            primal_objective: self.form.sign * sums.objective,
-            dual_objective: self.form.sign * dual_objective,
+            primal_objective: unit * sums.objective,
+            dual_objective: unit * dual_objective,
             primal_infeasibility: norm(&excess) / b_scale,
             dual_infeasibility: sums.residual_squared.sqrt() / c_scale,
             complementarity: sums.complementarity / gap_scale,
@@ -252,6 +280,39 @@ impl<'a> Path<'a> {
             error,
             ray_errors,
         }
+    }
+
+    /// Whether X or Z would stay inside the curved cones if its equations were met exactly.
+    fn shows_interior(&mut self, now: &Assessment) -> bool {
+        let room = Sides {
+            primal: AMPLE_ROOM * norm(&now.excess),
+            dual: AMPLE_ROOM * now.sums.residual_squared.sqrt(),
+        };
+        let blocks = self.newton.blocks.each(|block| block.has_room(room));
+        blocks.iter().all(|inside| inside.primal) || blocks.iter().all(|inside| inside.dual)
+    }
+
+    fn remember_near_rays(&mut self, errors: Sides<f64>) {
+        if errors.primal < self.near_x.0 {
+            let mut x = zeros(self.form);
+            self.newton.blocks.each(|block| block.clear_direction());
+            self.newton.blocks.write_moved_x(&mut x);
+            self.near_x = (errors.primal, Some(x));
+        }
+        if errors.dual < self.near_y.0 {
+            self.near_y = (errors.dual, Some(self.in_given_order(&self.newton.y, 1.0)));
+        }
+    }
+
+    /// A ray in the boundary of the cones, which the iterates could only approach.
+    pub(super) fn polished_ray(&self, watch: &Watch) -> Option<(Point, Ending)> {
+        let gain = 1.0 / self.beginning.objective_unit;
+        let polish = || Polish::new(self.form, watch);
+        let of_y = (self.near_y.1.as_ref()).and_then(|y| polish()?.dual_ray(y, gain));
+        of_y.map(|ray| (ray, Ending::DualRay(1.0))).or_else(|| {
+            let x = self.near_x.1.as_ref()?;
+            Some((polish()?.primal_ray(x, gain)?, Ending::PrimalRay(1.0)))
+        })
     }
 
     fn ending(&mut self, now: &Assessment) -> Option<Ending> {
@@ -287,7 +348,9 @@ impl<'a> Path<'a> {
             });
             block.keep();
         });
-        Some(Ending::PrimalRay(1.0 / objective))
+        Some(Ending::PrimalRay(
+            1.0 / (objective * self.beginning.objective_unit),
+        ))
     }
 
     /// The error in 𝒜(X) = b that does no harm: small beside the present one or the tolerance. It
@@ -300,41 +363,34 @@ impl<'a> Path<'a> {
 
     /// [`Solution::inner_y`](crate::Solution::inner_y).
     pub(super) fn inner_y(&self) -> Vec<f64> {
-        let mut y = vec![
-            0.0;
-            if self.inner_y.is_empty() {
-                0
-            } else {
-                self.form.b.len()
-            }
-        ];
-        for (&index, value) in self.constraints.iter().zip(&self.inner_y) {
-            y[index] = self.form.sign * value;
+        match self.inner_y.is_empty() {
+            true => Vec::new(),
+            false => self.in_given_order(&self.inner_y, self.form.sign),
+        }
+    }
+
+    /// A multiple of these multipliers, in the constraints' own order.
+    fn in_given_order(&self, by_row: &[f64], factor: f64) -> Vec<f64> {
+        let mut y = vec![0.0; self.form.b.len()];
+        for (&index, value) in self.constraints.iter().zip(by_row) {
+            y[index] = factor * value;
         }
         y
     }
 
     /// X, y and Z of the kept iterate, in the declared blocks and the constraints' own order.
-    pub(super) fn deliver(self, ending: Ending) -> Point {
+    pub(super) fn deliver(&mut self, ending: Ending) -> Point {
         let (primal, multipliers, dual) = match ending {
             Ending::Converged | Ending::Halted(_) => (1.0, 1.0, 1.0),
             Ending::PrimalRay(scale) => (scale, 0.0, 0.0),
             Ending::DualRay(scale) => (0.0, scale, scale),
-            Ending::Contradiction => (0.0, 1.0, 0.0),
+            Ending::Contradiction => (0.0, 1.0 / self.beginning.objective_unit, 0.0),
         };
-        let Point {
-            mut x,
-            mut y,
-            mut z,
-        } = Point::origin(self.form);
-        drop(self.newton.schur);
+        let (mut x, mut z) = (zeros(self.form), zeros(self.form));
         self.newton
             .blocks
             .deliver(Sides { primal, dual }, &mut x, &mut z);
-        self.constraints
-            .iter()
-            .zip(self.kept_y)
-            .for_each(|(&index, value)| y[index] = multipliers * value);
+        let y = self.in_given_order(&self.kept_y, multipliers);
         Point { x, y, z }
     }
 }

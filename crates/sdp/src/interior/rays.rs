@@ -15,9 +15,9 @@ use crate::standard::{Entry, StandardForm, frobenius};
 use crate::{BlockValue, Cone};
 
 /// The relative change in each number of the data that is put down to rounding.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
+pub(super) const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// A solution that is this many times larger than the data suggest counts as none.
-const BEYOND_REACH: f64 = 1e16;
+pub(super) const BEYOND_REACH: f64 = 1e18;
 
 /// A sum, with the sum of the sizes of its terms.
 #[derive(Clone, Copy, Default)]

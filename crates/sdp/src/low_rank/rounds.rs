@@ -10,11 +10,11 @@ use super::factors::Shape;
 use super::lagrangian::{Iterate, Lagrangian};
 use super::model::Model;
 use super::trust_region::{Limits, TrustRegion};
+use crate::audit::Audit;
 use crate::solution::largest;
 use crate::split::Split;
 use crate::standard::StandardForm;
-use crate::watch::Watch;
-use crate::{Method, Solution, SolveError, Status, StoppedBy, audit, check_memory};
+use crate::{Method, Solution, SolveError, StoppedBy, check_memory};
 
 /// The rounds without headway after which a run has stalled.
 const PATIENCE: usize = 20;
@@ -25,13 +25,9 @@ const CLOSING_PRODUCTS: f64 = 100.0;
 
 /// Solves a program whose blocks are all semidefinite or nonnegative. It gives up after the time of
 /// `budget` multiplications.
-pub(crate) fn solve(
-    form: &StandardForm,
-    split: &Split,
-    budget: f64,
-    watch: &Watch,
-) -> Result<Solution, SolveError> {
-    let model = Model::new(form, split);
+pub(crate) fn solve(audit: &Audit, budget: f64) -> Result<Solution, SolveError> {
+    let Audit { form, watch, .. } = *audit;
+    let model = Model::new(form, &Split::new(form));
     let shape = Shape::first(&model);
     check_memory(bytes(&shape, form), watch.settings.memory_limit)?;
     let mut rng = ChaCha8Rng::seed_from_u64(0);
@@ -39,8 +35,7 @@ pub(crate) fn solve(
     let mut lagrangian = Lagrangian::new(shape);
     let point = lagrangian.at(start);
     let mut run = Run {
-        form,
-        watch,
+        audit: *audit,
         best: Kept {
             error: f64::INFINITY,
             shape: lagrangian.shape.clone(),
@@ -76,8 +71,7 @@ fn bytes(shape: &Shape, form: &StandardForm) -> u64 {
 }
 
 struct Run<'a> {
-    form: &'a StandardForm,
-    watch: &'a Watch<'a>,
+    audit: Audit<'a>,
     lagrangian: Lagrangian<'a>,
     region: TrustRegion,
     point: Iterate,
@@ -87,28 +81,25 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Returns a solution if it is optimal, and otherwise why the rounds ended.
+    /// Returns a solution if its errors are within the tolerance, and otherwise why the rounds ended.
     fn follow(&mut self, limits: Limits) -> Result<Solution, StoppedBy> {
-        let settings = self.watch.settings;
+        let (form, settings) = (self.audit.form, self.audit.watch.settings);
+        let mut aim = settings.tolerance;
         let (mut record, mut idle_rounds) = (f64::INFINITY, 0);
         let mut last_infeasibility = f64::INFINITY;
         loop {
-            let mut now = Assessment::new(
-                self.form,
-                &self.lagrangian.shape,
-                &self.point,
-                self.rounds,
-                settings.tolerance,
-            );
+            let shape = &self.lagrangian.shape;
+            let mut now = Assessment::new(form, shape, &self.point, self.rounds, aim);
             if let Some(progress) = &settings.progress {
                 progress(&now.report);
             }
-            if now.kept.error <= settings.tolerance {
+            if now.kept.error <= aim {
                 let solution = self.judge(&now.kept, StoppedBy::Method);
-                if solution.status == Status::Optimal {
+                if solution.largest_error() <= settings.tolerance {
                     return Ok(solution);
                 }
-                now.correct(self.form, &solution.dimacs_errors);
+                now.correct(form, &solution.dimacs_errors);
+                aim = aim.min(0.5 * now.kept.error * settings.tolerance / solution.largest_error());
             }
             idle_rounds += 1;
             if now.kept.error < 0.9 * record {
@@ -134,9 +125,8 @@ impl Run<'_> {
             }
             let goal = GRADIENT_SHARE * norm(&self.point.gradient);
             if at_saddle {
-                let fits = |shape: &Shape| {
-                    check_memory(bytes(shape, self.form), settings.memory_limit).is_ok()
-                };
+                let fits =
+                    |shape: &Shape| check_memory(bytes(shape, form), settings.memory_limit).is_ok();
                 self.point = escape(
                     &mut self.lagrangian,
                     &self.point,
@@ -191,14 +181,7 @@ impl Run<'_> {
     }
 
     fn judge(&self, kept: &Kept, cause: StoppedBy) -> Solution {
-        let point = kept.point(self.form);
-        audit::judge(
-            self.form,
-            point,
-            Method::LowRank,
-            self.rounds,
-            cause,
-            self.watch,
-        )
+        let point = kept.point(self.audit.form);
+        self.audit.judge(point, Method::LowRank, self.rounds, cause)
     }
 }

@@ -3,6 +3,7 @@
 mod cones;
 mod helpers;
 mod interior;
+mod known;
 mod low_rank;
 mod proofs;
 mod sdpa;

@@ -1,9 +1,13 @@
 //! Large solutions are not mistaken for none, and programs that have none are still found out.
 
+use std::collections::BTreeMap;
+
 use ndarray::Array2;
-use planted_sdp::{Program, Relation, Settings, Status, solve};
+use planted_sdp::{Method, Program, Relation, Settings, SolveError, Status, StoppedBy, solve};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use crate::known::{Family, Kind, Known};
 
 fn status(program: &Program) -> Status {
     solve(program, &Settings::default()).unwrap().status
@@ -212,4 +216,88 @@ fn a_ray_may_lie_beside_a_part_that_stays_bounded() {
             "order {order}, seed {seed}"
         );
     }
+}
+
+#[test]
+fn a_large_solution_is_optimal() {
+    for (family, seed) in [growing_x, growing_y]
+        .into_iter()
+        .flat_map(|family| (0..10).map(move |seed| (family, seed)))
+    {
+        let program = family(1e11, &mut ChaCha8Rng::seed_from_u64(seed));
+        assert_eq!(status(&program), Status::Optimal, "seed {seed}");
+    }
+}
+
+/// Solves so many programs of known verdict, at three degrees of bad scaling, and prints their
+/// statuses. None may be wrong. Returns the shares of the solvable ones, and of those with a ray,
+/// that got their verdict.
+fn solve_known(count: u64, method: Method) -> [f64; 2] {
+    use Kind::*;
+    let families = [Family::Linear, Family::SecondOrder, Family::Semidefinite];
+    let kinds = [
+        Solvable,
+        Degenerate,
+        Infeasible,
+        Unbounded,
+        Unattained,
+        WeaklyInfeasible,
+        Gap,
+    ];
+    let cases = families.into_iter().flat_map(|family| {
+        let possible = if family == Family::Linear { 4 } else { 7 };
+        kinds
+            .into_iter()
+            .take(possible)
+            .map(move |kind| (family, kind))
+    });
+    let cases = cases.flat_map(|case| [0, 4, 30].map(|bits| (case, bits)));
+    let settings = Settings {
+        method,
+        ..Settings::default()
+    };
+    let (mut table, mut wrong, mut verdicts) =
+        (BTreeMap::<_, usize>::new(), Vec::new(), [vec![], vec![]]);
+    for (seed, ((family, kind), bits)) in (0..count).zip(cases.cycle()) {
+        let mut known = Known::new(family, kind, seed);
+        let unit = known.rescale(bits);
+        let solution = match solve(&known.program(), &settings) {
+            Err(SolveError::UnsupportedCone) => continue,
+            outcome => outcome.unwrap(),
+        };
+        let miss =
+            (solution.primal_objective / unit - known.value).abs() / (1.0 + known.value.abs());
+        let has_value = matches!(kind, Solvable | Degenerate | Unattained);
+        let has_note = !solution.notes.is_empty();
+        let is_right = match solution.status {
+            Status::Optimal => has_value && miss < 1e-4,
+            Status::ReducedAccuracy => (has_value && miss < 0.1) || (kind == Gap && has_note),
+            Status::PrimalInfeasible => matches!(kind, Infeasible | WeaklyInfeasible),
+            Status::DualInfeasible => matches!(kind, Unbounded | WeaklyInfeasible),
+            Status::Stopped => kind != Gap || has_note || method == Method::LowRank,
+        };
+        wrong.extend((!is_right).then_some((seed, kind, solution.status)));
+        if matches!(kind, Solvable | Infeasible | Unbounded) {
+            verdicts[usize::from(kind != Solvable)]
+                .push(f64::from(solution.stopped_by == StoppedBy::Proof));
+        }
+        *table
+            .entry(format!("{kind:?} {:?}", solution.status))
+            .or_default() += 1;
+    }
+    println!("{table:#?}");
+    assert_eq!(wrong, []);
+    verdicts.map(|verdicts| verdicts.iter().sum::<f64>() / verdicts.len() as f64)
+}
+
+#[test]
+fn the_interior_point_method_gives_no_wrong_verdict_and_misses_few() {
+    let shares = solve_known(2000, Method::InteriorPoint);
+    assert!(shares.iter().all(|&share| share >= 0.98), "{shares:?}");
+}
+
+#[test]
+fn the_low_rank_method_gives_no_wrong_verdict() {
+    let [solved, _] = solve_known(270, Method::LowRank);
+    assert!(solved > 0.3, "{solved}");
 }

@@ -15,6 +15,9 @@ use crate::interior::presolve::outer::SparseVector;
 use crate::split::Part;
 use crate::standard::frobenius;
 
+/// The share of a block's size that does not count as room inside its cone.
+pub(super) const LEAST_ROOM: f64 = 1e-12;
+
 /// One value for the side of X, and one for the side of y and Z.
 #[derive(Clone, Copy)]
 pub(crate) struct Sides<T> {
@@ -73,6 +76,8 @@ pub(crate) trait Block: Send + Sync {
     fn measure_direction(&mut self);
     /// About how far X and Z can move before they leave the cone.
     fn step_limits(&self, tolerance: f64) -> Sides<f64>;
+    /// Whether X and Z lie so far inside the cone, if it is curved, beyond their own rounding.
+    fn has_room(&self, room: Sides<f64>) -> Sides<bool>;
     /// ⟨X, Z⟩ after these steps.
     fn complementarity_after(&self, steps: Sides<f64>) -> f64;
     /// Prepares for these steps, and says whether each stays inside the cone.
@@ -86,7 +91,7 @@ pub(crate) trait Block: Send + Sync {
     /// Remembers the iterate.
     fn keep(&mut self);
     /// Adds the remembered iterate, scaled, to the declared blocks.
-    fn deliver(self: Box<Self>, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]);
+    fn deliver(&mut self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]);
 }
 
 /// The multiples of the identity at which X and Z start, sized by the data. Z starts far out: that

@@ -145,9 +145,14 @@ impl Blocks {
         self.blocks.iter().for_each(|block| block.write_moved_x(x));
     }
 
-    pub(crate) fn deliver(self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
+    pub(crate) fn deliver(
+        &mut self,
+        scales: Sides<f64>,
+        x: &mut [BlockValue],
+        z: &mut [BlockValue],
+    ) {
         self.blocks
-            .into_iter()
+            .iter_mut()
             .for_each(|block| block.deliver(scales, x, z));
     }
 }

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use planted_linalg::vector::{axpy, dot, symmetric_product};
 use planted_linalg::{mirror_lower, parallel};
 
-use super::block::{Block, Measures, Sides};
+use super::block::{Block, LEAST_ROOM, Measures, Sides};
 use super::boundary::step_limit;
 use super::operator::{CompactShare, Operator, Scratch};
 use crate::BlockValue;
@@ -266,6 +266,21 @@ impl Block for MatrixBlock {
         )
     }
 
+    fn has_room(&self, room: Sides<f64>) -> Sides<bool> {
+        // The least eigenvalue of Z is at least 1/tr Z⁻¹.
+        let z_diagonal = (0..self.members.len()).map(|i| self.z[self.pattern.slot(i, i)]);
+        let z_room = room.dual + LEAST_ROOM * z_diagonal.sum::<f64>();
+        let x_room = room.primal + LEAST_ROOM * self.x.diag().sum();
+        Sides {
+            primal: self.x.diag().iter().all(|&x| x > x_room) && {
+                let mut lowered = self.x.clone();
+                lowered.diag_mut().mapv_inplace(|x| x - x_room);
+                parallel::cholesky(lowered.view_mut()).is_ok()
+            },
+            dual: z_room * self.z_inverse.diag().sum() < 1.0,
+        }
+    }
+
     fn complementarity_after(&self, steps: Sides<f64>) -> f64 {
         let with_z =
             |x| self.pattern.inner(&self.z, x) + steps.dual * self.pattern.inner(&self.dz, x);
@@ -329,18 +344,13 @@ impl Block for MatrixBlock {
         self.kept_z.copy_from_slice(&self.z);
     }
 
-    fn deliver(
-        mut self: Box<Self>,
-        scales: Sides<f64>,
-        x: &mut [BlockValue],
-        z: &mut [BlockValue],
-    ) {
-        // The declared blocks take the memory that these give up.
-        for matrix in [&mut self.x, &mut self.dx, &mut self.x_factor] {
-            *matrix = Array2::zeros((0, 0));
-        }
+    fn deliver(&mut self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
         self.pattern.expand(&self.kept_z, &mut self.term);
         self.scatter(&self.kept_x, scales.primal, x);
         self.scatter(&self.term, scales.dual, z);
+        // Fresh zeros take no memory until they are written to, which leaves it to the audit.
+        for scratch in [&mut self.dx, &mut self.term] {
+            *scratch = Array2::zeros(self.x.dim());
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! A block of numbers. With the scaling H of its cone, its share of the Schur matrix is AHAᵀ, and
 //! ΔX = (what the cone gives for the target) − X − HΔZ.
 
-use planted_linalg::vector::{axpy, dot};
+use planted_linalg::vector::{axpy, dot, norm};
 
-use super::block::{Block, Column, Measures, Sides};
+use super::block::{Block, Column, LEAST_ROOM, Measures, Sides};
 use super::operator::Scratch;
 use super::vector_cone::{Scaling, VectorCone};
 use crate::BlockValue;
@@ -217,6 +217,17 @@ impl Block for VectorBlock {
         }
     }
 
+    fn has_room(&self, room: Sides<f64>) -> Sides<bool> {
+        let is_inside = |v: &[f64], room: f64| match self.cone {
+            VectorCone::SecondOrder => (1.0 - LEAST_ROOM) * v[0] - room > norm(&v[1..]),
+            VectorCone::Nonnegative | VectorCone::Free => true,
+        };
+        Sides {
+            primal: is_inside(&self.x, room.primal),
+            dual: is_inside(&self.z, room.dual),
+        }
+    }
+
     fn complementarity_after(&self, steps: Sides<f64>) -> f64 {
         let dual = self.dual_step(steps);
         let product =
@@ -256,7 +267,7 @@ impl Block for VectorBlock {
         self.kept.dual.clone_from(&self.z);
     }
 
-    fn deliver(self: Box<Self>, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
+    fn deliver(&mut self, scales: Sides<f64>, x: &mut [BlockValue], z: &mut [BlockValue]) {
         scatter(&self.members, &self.kept.primal, scales.primal, x);
         scatter(&self.members, &self.kept.dual, scales.dual, z);
     }
