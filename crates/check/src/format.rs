@@ -1,7 +1,7 @@
 //! The certificate file, which `docs/certificates.md` specifies.
 //!
-//! Version 2 is a line of JSON and then blocks of steps, each compressed on its own. Version 1 is
-//! one JSON object that lists its steps.
+//! Versions 2 and 3 are a line of JSON and then blocks of steps, each compressed on its own.
+//! Version 1 is one JSON object that lists its steps.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read, Write};
@@ -17,7 +17,7 @@ use crate::rejection::Rejection;
 use crate::steps::Step;
 
 /// The version that this release writes.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 /// The most bytes of a header, of a block, or of a whole file of version 1.
 const MAX_BYTES: u64 = 2 << 30;
 /// A block unpacks to at most this many bytes more than it has, so a small file stays small.
@@ -66,7 +66,7 @@ pub fn open<R: BufRead>(mut file: R) -> Result<(Claim, Steps<R>), Rejection> {
             steps.listed = listed.into_iter();
             Ok((claim, steps))
         }
-        VERSION => parse_header(&text).map(|(claim, count)| (claim, Steps::new(file, count))),
+        2..=VERSION => parse_header(&text).map(|(claim, count)| (claim, Steps::new(file, count))),
         other => Err(Rejection::Version(other)),
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Job<'a> {
             input::describe(&job.dataset),
             files::input_name(inputs[0])
         ));
-        job.dataset.notes.iter().for_each(|note| job.note(note));
+        (job.dataset.notes.iter()).for_each(|note| job.note(&input::worded(note)));
         Ok(job)
     }
 

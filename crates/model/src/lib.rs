@@ -11,6 +11,7 @@ pub mod float_mode;
 mod graph;
 mod instance;
 mod interval;
+mod layout;
 pub mod limits;
 mod lists;
 mod names;
@@ -38,6 +39,7 @@ pub use error::ProblemError;
 pub use graph::Graph;
 pub use instance::Instance;
 pub use interval::Interval;
+pub use layout::{Columns, Decimal, Layout, LineRole, Separator, TableLayout};
 pub use names::Names;
 pub use ndarray;
 pub use network::{Network, components};
@@ -48,9 +50,9 @@ pub use picture::{PixelKernel, Superpixels};
 pub use problem::{Objective, Problem};
 #[cfg(feature = "formats")]
 pub use read::{
-    Choice, Dataset, Labels, Links, OmittedRow, ReadError, ReadErrorKind, Remedy, Stated, content,
-    name_order, read, read_labels, read_links, read_path, read_points_or_network, read_weights,
-    reread,
+    Choice, Content, Dataset, Edges, Labels, Links, Note, NoteKind, Object, OmittedRow, ReadError,
+    ReadErrorKind, Remedy, Stated, advice, content, name_order, read, read_labels, read_links,
+    read_path, read_points_or_network, read_weights, reread,
 };
-pub use reading::{Decimal, Directed, Format, Kind, Reading, Sides, VertexWeights};
+pub use reading::{Directed, Format, Kind, Matching, Reading, Repeats, Sides, VertexWeights};
 pub use weights::{WeightError, Weights};

@@ -18,7 +18,7 @@ pub const MATRIX_ORDER: usize = 10_000;
 pub const PIXELS: usize = 64_000_000;
 /// Bytes of an image file.
 pub const IMAGE_BYTES: usize = 256 << 20;
-/// Bytes of a file that is taken into memory whole: a workbook, XML, graph6 or labels.
+/// Bytes of a file that is taken into memory whole: a workbook, Parquet, GML, XML, graph6 or labels.
 pub const WHOLE_FILE_BYTES: usize = 1 << 30;
 /// Cells in the rectangle that a sheet of a workbook uses.
 pub const SHEET_CELLS: usize = 50_000_000;
@@ -26,9 +26,11 @@ pub const SHEET_CELLS: usize = 50_000_000;
 pub const SHEET_BYTES: usize = 256 << 20;
 /// Bytes of one line of text.
 pub const LINE_BYTES: usize = 32 << 20;
-/// Depth of the lists in a GML file.
+/// Attributes that a GraphML or GEXF file declares.
+pub const ATTRIBUTES: usize = 10_000;
+/// Depth of the lists in a GML file, or of the elements in XML.
 pub const NESTING: usize = 64;
-/// Bytes to which any gzip file or workbook may unpack.
+/// Bytes to which any gzip file, workbook or Parquet file may unpack.
 pub const GZIP_FREE_BYTES: usize = 64 << 20;
-/// Further bytes to which a gzip file or a workbook may unpack, for each of its own.
+/// Further bytes to which such a file may unpack, for each of its own.
 pub const GZIP_RATIO: usize = 100;

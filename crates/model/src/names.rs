@@ -35,10 +35,14 @@ impl Names {
     /// `texts` if they tell the items apart.
     #[cfg(feature = "formats")]
     pub(crate) fn distinct(texts: Vec<String>) -> Option<Self> {
+        Self::are_distinct(&texts).then_some(Self::Texts(texts))
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn are_distinct(texts: &[String]) -> bool {
         let mut seen = rustc_hash::FxHashSet::default();
-        let distinct = texts
+        texts
             .iter()
-            .all(|text| !text.is_empty() && seen.insert(text));
-        distinct.then_some(Self::Texts(texts))
+            .all(|text| !text.is_empty() && seen.insert(text))
     }
 }

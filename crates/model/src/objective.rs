@@ -66,7 +66,8 @@ impl Status {
     /// more than 0, so a bound of 0 there means that none exists.
     pub fn of(problem: &Problem, value: Value, bound: f64, tolerance: f64) -> Self {
         let closed = if problem.counts() {
-            if bound == 0.0 {
+            // The empty set is a clique, and the best one of a graph without vertices.
+            if bound == 0.0 && !matches!(problem, Problem::Clique { .. }) {
                 return Self::Infeasible;
             }
             bound == value.estimate

@@ -2,18 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::layout::{Decimal, Layout};
 use crate::weights::Weights;
 
 /// The choices that turn a file into [`Data`](crate::Data).
 ///
-/// A reader settles the choices left open and returns the result, with which the same file reads
-/// the same way again. A certificate records it for that purpose.
+/// [`read`](crate::read()) settles the choices left open and adds the file's layout. With the result,
+/// [`reread`](crate::reread) parses the same file without a guess. A certificate records it for that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reading {
     /// What the file holds.
     pub kind: Kind,
-    /// The layout of a file that does not announce its own.
+    /// The format of a file that does not announce its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<Format>,
     /// The columns to use: `all`, or names, numbers from 1 and ranges, as in `2-4,7,height`.
@@ -22,12 +23,19 @@ pub struct Reading {
     /// The column of a table of points that holds their weights, and so is no coordinate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight_column: Option<String>,
-    /// The column of a table of points that holds a clustering, and so is no coordinate.
+    /// The column of a table of points that holds a clustering, and so is no coordinate; or the
+    /// attribute of a graph's vertices that does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label_column: Option<String>,
+    /// The attribute that holds an edge's weight in GML, GraphML and GEXF, if not `weight`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge_weight: Option<String>,
     /// Whether the first row of a table names its columns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<bool>,
+    /// How many rows the header has, if it has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header_rows: Option<usize>,
     /// The WHATWG label of the text's encoding, if that is not UTF-8 and has no byte-order mark.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
@@ -49,22 +57,30 @@ pub struct Reading {
     /// Whether `NA` and the like are names in an edge list, rather than missing values.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keep_na: bool,
-    /// Which arcs of a directed graph count as edges.
+    /// How the arcs of a directed graph become edges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directed: Option<Directed>,
-    /// Where the two sides of a bipartite graph's edge list come from.
+    /// What becomes of an edge that is listed more than once. If this is open, the format decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Repeats>,
+    /// How the columns of a matrix go with its rows, where they do not have the same names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matching: Option<Matching>,
+    /// Where the two sides of a bipartite graph come from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sides: Option<Sides>,
     /// The least weight that counts as an edge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_weight: Option<f64>,
-    /// Where a graph's vertex weights come from. If this is open, [`read`](crate::read()) takes
-    /// those of the file, and [`reread`](crate::reread) none.
+    /// Where a graph's vertex weights come from. If this is open, they are those of the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vertex_weights: Option<VertexWeights>,
     /// The samples of a 16-bit picture that count as black and as white.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub levels: Option<[u16; 2]>,
+    /// What was detected. [`read`](crate::read()) fills this in and never consults it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
 }
 
 /// The kinds of [`Data`](crate::Data).
@@ -86,7 +102,7 @@ pub enum Kind {
     Image,
 }
 
-/// The layouts of an input file. `docs/formats.md` describes each.
+/// The formats of an input file. `docs/formats.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
@@ -140,19 +156,33 @@ pub enum Directed {
     Either,
     /// Only arcs in both directions do.
     Mutual,
+    /// The similarity of a pair is the sum of its two arcs, of which an absent one is 0.
+    Add,
+    /// It is half of that sum.
+    Average,
 }
 
-/// The mark between a number's whole part and its fraction.
+/// What an edge weighs that is listed more than once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Decimal {
-    /// `1.5`
-    Point,
-    /// `1,5`
-    Comma,
+pub enum Repeats {
+    /// The sum of its weights, as parallel edges do.
+    Add,
+    /// Its one weight.
+    Once,
 }
 
-/// How an edge list becomes a bipartite graph.
+/// Which row of a matrix a column stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Matching {
+    /// The one with its name. A name that only a row or only a column has is an item too.
+    Names,
+    /// The one in its place.
+    Position,
+}
+
+/// How edges become a bipartite graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sides {
@@ -160,4 +190,7 @@ pub enum Sides {
     Columns,
     /// The list is one undirected graph, and every vertex may stand on either side.
     Shared,
+    /// The sides are those that the graph marks. Without marks, the first vertex of each
+    /// component is on the left.
+    Components,
 }

@@ -17,8 +17,7 @@ import scipy.sparse as sp
 
 from . import _native
 from ._checks import Reals, finite
-from ._equations import Equations, Limits
-from ._sources import entries
+from ._equations import Equations, Limits, entries
 from ._watch import Watch
 
 

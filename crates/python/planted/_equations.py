@@ -6,7 +6,18 @@ from typing import Any
 import numpy as np
 
 from ._checks import Indices, Reals, finite, indices, is_sparse, real, seconds, whole
-from ._sources import entries
+
+
+def entries(name: str, matrix: Any) -> Any:
+    """A sparse matrix with each entry that is not 0 once, in coordinate form."""
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} must be a 2D array, but has the shape {matrix.shape}")
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    if rows.dtype.kind == "c" or not np.isfinite(rows.data).all():
+        raise ValueError(f"{name} must hold real numbers, without NaN or infinity")
+    return rows.tocoo()
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from . import _networks
 from ._checks import whole
+from ._networks import bipartite, read_graph, simple
 from ._result import Result
 from ._solve import Run, solve
 
@@ -19,6 +19,9 @@ def max_clique(
     *,
     all: bool = False,
     max_answers: int = 1000,
+    min_weight: float | None = None,
+    directed: str | None = None,
+    matching: str | None = None,
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -30,12 +33,20 @@ def max_clique(
     Parameters
     ----------
     G : networkx or igraph graph, sparse matrix, array or data frame
-        An undirected graph. In a matrix, which is symmetric or a triangle, any entry but 0 is an edge.
+        A graph, or a matrix that is symmetric or a triangle, in which a positive entry is an edge.
     weight : str, mapping or array, optional
         The vertices' weights: an attribute's name, a number for each name, or numbers in the graph's
         own order. They are added exactly, so they are rounded up if their sum would pass 15 digits.
     all : bool
         Whether to list every optimal answer, up to `max_answers`, and prove that there is no other.
+    min_weight : float, optional
+        The least entry or edge's `weight` that makes an edge. It must be given if a weight is negative,
+        if a graph has an edge of weight 0, or if a matrix of varied numbers has no zeros.
+    directed : {"either", "mutual"}, optional
+        Whether an arc in either direction makes an edge, or only a pair of them.
+    matching : {"names", "position"}, optional
+        For a frame whose rows and columns share only some names, whether every name is a vertex, or
+        each column stands for the row in its place.
     time_limit : float or None
         The seconds after which the best answer and bound so far are returned.
     prove : bool
@@ -53,7 +64,8 @@ def max_clique(
     >>> planted.max_clique(nx.Graph(["ab", "bc", "ca", "cd"]))
     Result(optimal, value=3, bound=3, groups=[['a', 'b', 'c']])
     """
-    source, run = _networks.simple(G, weight), Run(time_limit, prove, random_state, n_jobs, verbose)
+    source = read_graph(simple(G, weight, min_weight is None), "graph", min_weight, directed, matching)
+    run = Run(time_limit, prove, random_state, n_jobs, verbose)
     problem = {"name": "clique", "complement": False}
     return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
 
@@ -64,6 +76,9 @@ def max_independent_set(
     *,
     all: bool = False,
     max_answers: int = 1000,
+    min_weight: float | None = None,
+    directed: str | None = None,
+    matching: str | None = None,
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -78,7 +93,8 @@ def max_independent_set(
     >>> planted.max_independent_set(nx.path_graph(5)).groups
     [[0, 2, 4]]
     """
-    source, run = _networks.simple(G, weight), Run(time_limit, prove, random_state, n_jobs, verbose)
+    source = read_graph(simple(G, weight, min_weight is None), "graph", min_weight, directed, matching)
+    run = Run(time_limit, prove, random_state, n_jobs, verbose)
     problem = {"name": "clique", "complement": True}
     return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
 
@@ -91,6 +107,7 @@ def max_biclique(
     min_right: int = 1,
     all: bool = False,
     max_answers: int = 1000,
+    min_weight: float | None = None,
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -105,7 +122,7 @@ def max_biclique(
         A bipartite graph, or a matrix with a row for each left vertex and a column for each right one.
     left : iterable, optional
         A graph's left vertices. By default the sides come from networkx's attribute `bipartite` or
-        igraph's `type`. Without those, the first vertex of each component is on the left.
+        igraph's `type`. In a component without those, the first vertex is on the left.
     min_left, min_right : int
         The fewest vertices that each side of an answer may have.
 
@@ -116,7 +133,8 @@ def max_biclique(
     >>> planted.max_biclique([[1, 1, 0], [1, 1, 1], [0, 0, 1]])
     Result(optimal, value=4, bound=4, groups=[[0, 1], [0, 1]])
     """
-    source, run = _networks.bipartite(B, left), Run(time_limit, prove, random_state, n_jobs, verbose)
+    source = read_graph(bipartite(B, left, min_weight is None), "bipartite", min_weight)
+    run = Run(time_limit, prove, random_state, n_jobs, verbose)
     problem = {"name": "biclique", "min_left": whole("min_left", min_left), "min_right": whole("min_right", min_right)}
     return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
 
@@ -125,6 +143,9 @@ def disjoint_cliques(
     G: Any,
     k: int,
     *,
+    min_weight: float | None = None,
+    directed: str | None = None,
+    matching: str | None = None,
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -139,5 +160,6 @@ def disjoint_cliques(
     >>> planted.disjoint_cliques(nx.barbell_graph(3, 1), 2).groups
     [[0, 1, 2], [4, 5, 6]]
     """
-    source, run = _networks.simple(G), Run(time_limit, prove, random_state, n_jobs, verbose)
+    source = read_graph(simple(G, None, min_weight is None), "graph", min_weight, directed, matching)
+    run = Run(time_limit, prove, random_state, n_jobs, verbose)
     return Result._of(solve(source, {"name": "disjoint-cliques", "k": whole("k", k, 1)}, run), source)

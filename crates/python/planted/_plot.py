@@ -27,4 +27,4 @@ class Plot:
 
 def draw(source: Source, certificate: Certificate, status: str) -> Plot:
     names = [None if side is None else list(map(str, side)) for side in (source.names, source.column_names)]
-    return Plot(_native.plot(source, names, certificate._proof, status, Watch()))
+    return Plot(_native.plot(source, (source.shape, names), certificate._proof, status, Watch()))

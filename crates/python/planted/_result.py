@@ -75,7 +75,7 @@ class Result:
     @classmethod
     def _of(cls, outcome: dict[str, Any], source: Source) -> "Result":
         def named(groups: list[Indices]) -> Groups:
-            return by_name(groups, source.names, source.column_names, source.kind == "bipartite")
+            return by_name(groups, source.names, source.column_names, source.reading["kind"] == "bipartite")
 
         return cls(
             groups=named(outcome["groups"]),

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from . import _native, _networks, _sklearn
 from ._checks import one_of, real, whole, whole_or_none
 from ._clusterer import Clusterer, Labels
-from ._sources import Source
+from ._sources import Source, read
 
 Fitted = TypeVar("Fitted", bound="OnSimilarities")
 
@@ -18,6 +18,8 @@ class OnSimilarities(Clusterer):
     n_neighbors: int | None = None
     gamma: float | None = None
     metric: str = "euclidean"
+    directed: str | None = None
+    matching: str | None = None
 
     def _source(self, X: Any, sample_weight: Any, reset: bool) -> Source:
         if sample_weight is not None:
@@ -26,7 +28,8 @@ class OnSimilarities(Clusterer):
             if _networks.is_graph(X):
                 raise ValueError("X is a graph, so pass affinity='precomputed'")
             return super()._source(X, None, reset)
-        source = _networks.similarities(X)
+        choices = _networks.choices(self.directed, ("add", "average"), self.matching)
+        source = read(_networks.similarities(X), "similarity", **choices)
         if reset:
             self.n_features_in_ = source.shape[1]
         else:
@@ -77,6 +80,10 @@ class NormalizedCut(OnSimilarities):
         For "rbf", the similarity is exp(-gamma * distance**2). By default it suits the data.
     metric : {"euclidean", "cosine"}
         The distance between rows.
+    directed : {"add", "average"}, optional
+        How the two directions of a directed graph or an asymmetric matrix become one similarity.
+    matching : {"names", "position"}, optional
+        As for `max_clique`. With "names", the columns that are no row's come last in `labels_`.
 
     The other parameters are those of `KMeans`, and so are the attributes `labels_`, `value_`,
     `bound_`, `gap_`, `status_`, `stopped_by_`, `notes_` and `certificate_`.

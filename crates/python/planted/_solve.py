@@ -49,6 +49,5 @@ def solve(
         if watch.verbose:
             watch.show("{status}: value {value}, bound {bound}".format_map(outcome))
     outcome["certificate"] = Certificate(outcome.pop("proof"))
-    if source.kind == "graph" and source.weights is not None and (note := _native.rounding_note(source.weights)):
-        outcome["notes"].insert(0, note)
+    outcome["notes"][:0] = [] if source.data is None else source.data.notes
     return outcome

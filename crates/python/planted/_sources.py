@@ -1,42 +1,85 @@
-"""Tables and matrices in the form that the library takes."""
+"""Tables and matrices, described for the library. It has the rules for reading them."""
 
+import json
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import Indices, Reals, finite, indices, is_from, is_sparse
-from ._native import MATRIX_ORDER
-
-# Mirror entries that differ by no more than this share are averaged, as they are in a file.
-ROUNDING = 1e-6
+from ._checks import Indices, Reals, finite, indices, is_from, is_sparse, reals
+from ._native import Data
 
 Names = Sequence[Hashable] | None
 
 
 @dataclass(frozen=True)
-class Source:
-    """Points, similarities or distances in `matrix`, or a graph in `bits` or in `ends`."""
+class Object:
+    """A matrix in `dense`, `bits` or `edges`, or a graph in `edges`, as the caller has it."""
 
-    kind: str
+    shape: tuple[int, int]
+    dense: Reals | None = None
+    bits: NDArray[np.uint8] | None = None
+    edges: tuple[Indices, Indices, Reals] | None = None
+    # None for a matrix.
+    is_directed: bool | None = None
+    rows: Names = None
+    columns: Names = None
+    # The attribute that marks each vertex's side, or "" where it is not set.
+    sides: Sequence[str] = ()
+    # For the points or the vertices: one for each row, and then for any columns that are no row's.
+    weights: Reals | None = None
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[] if side is None else list(map(str, side)) for side in (self.rows, self.columns)]
+
+    def names(self, data: Data, has_sides: bool) -> tuple[Names, Names]:
+        """The caller's own names for the items of `data`, and for the right side of a bipartite graph."""
+        if (self.rows is None and self.columns is None) or (has_sides and self.is_directed is None):
+            return self.rows, self.columns
+        known = [*(range(self.shape[0]) if self.rows is None else self.rows), *(self.columns or ())]
+        left, right = data.places
+        return [known[place] for place in left], [known[place] for place in right] if has_sides else None
+
+
+@dataclass
+class Source:
+    """What is solved: points in `matrix`, or else an object and the choices by which it is read."""
+
     shape: tuple[int, int]
     matrix: Reals | None = None
-    bits: NDArray[np.uint8] | None = None
-    ends: tuple[Indices, Indices] | None = None
-    # Whether the edges are the entries of an adjacency matrix, which must then be symmetric.
-    is_arcs: bool = False
-    # For each point, for each vertex of a graph, or for each edge of a network.
     weights: Reals | None = None
     names: Names = None
     column_names: Names = None
-    # Where the caller has each item, if that is not where the library has it.
+    # Where a graph has each item.
     places: Sequence[int] | None = None
+    given: Object | None = None
+    reading: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def data(self) -> Data | None:
+        return None if self.given is None else Data(self.given, json.dumps(self.reading))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "data"}
 
     def message_names(self) -> list[str]:
         """What messages call the items: a graph's vertices by name, and rows by position."""
         return list(map(repr, self.names if self.places and self.names else range(self.shape[0])))
+
+
+def read(given: Object, kind: str, **choices: Any) -> Source:
+    """Reads `given` as a file of this `kind` would be, with the fields of a reading as `choices`."""
+    source, has_sides = Source(given.shape, given=given, reading={"kind": kind, **choices}), kind == "bipartite"
+    assert source.data is not None
+    left, right = source.data.places
+    source.shape = len(left), len(right if has_sides else left)
+    source.names, source.column_names = given.names(source.data, has_sides)
+    source.places = None if given.is_directed is None else left
+    return source
 
 
 def frame_names(data: Any) -> tuple[Names, Names]:
@@ -45,18 +88,10 @@ def frame_names(data: Any) -> tuple[Names, Names]:
     return rows, list(data.columns) if hasattr(data, "columns") else None
 
 
-def points(X: Any, sample_weight: Any = None) -> Source:
-    matrix = finite("X", X, 2)
-    if not matrix.size:
-        raise ValueError(f"X is empty: its shape is {matrix.shape}")
-    return checked_points(matrix, X, sample_weight)
-
-
 def checked_points(matrix: Reals, X: Any, sample_weight: Any) -> Source:
     """`matrix`, which holds the numbers of X, with the names of X."""
-    rows, columns = frame_names(X)
     weights = None if sample_weight is None else row_weights(sample_weight, len(matrix))
-    return Source("points", matrix.shape, matrix, weights=weights, names=rows, column_names=columns)
+    return Source(matrix.shape, matrix, weights, *frame_names(X))
 
 
 def row_weights(sample_weight: Any, count: int) -> Reals:
@@ -66,58 +101,25 @@ def row_weights(sample_weight: Any, count: int) -> Reals:
         raise ValueError(f"sample_weight has {len(weights)} numbers, but X has {count} rows")
     if weights.min() < 0 or not weights.any():
         raise ValueError("sample_weight must have no negative weights, and not all weights may be zero")
-    return weights
+    return np.ascontiguousarray(weights)
 
 
-def square(name: str, data: Any) -> Any:
-    """A square matrix, with the columns of a data frame put in the order of its rows."""
+def matrix(name: str, data: Any, is_adjacency: bool = False, may_pack: bool = False) -> Object:
+    """An array, a data frame or a sparse matrix. Zeros and ones go as bits if they `may_pack`."""
+    if is_sparse(data):
+        if data.ndim != 2:
+            raise ValueError(f"{name} must be a 2D array, but has the shape {data.shape}")
+        listed = data.tocoo()
+        values = np.ascontiguousarray(reals(name, listed.data, 1))
+        return Object(data.shape, edges=(indices(listed.row), indices(listed.col), values))
     rows, columns = frame_names(data)
-    if rows is not None and columns and list(rows) != columns and set(rows) == set(columns):
-        data = data[list(rows)]
-    shape = data.shape if hasattr(data, "shape") else finite(name, data, 2).shape
-    if len(shape) != 2 or shape[0] != shape[1]:
-        raise ValueError(f"{name} must be a square matrix, but has the shape {shape}")
-    return data
+    if may_pack and (array := _bits(data)) is not None:
+        return Object(array.shape, bits=np.packbits(array, axis=1, bitorder="little"), rows=rows, columns=columns)
+    dense = (finite if is_adjacency else reals)(name, data, 2)
+    return Object(dense.shape, dense, rows=rows, columns=columns)
 
 
-def entries(name: str, matrix: Any) -> Any:
-    """A sparse matrix with each entry that is not 0 once, in coordinate form."""
-    if matrix.ndim != 2:
-        raise ValueError(f"{name} must be a 2D array, but has the shape {matrix.shape}")
-    rows = matrix.tocsr(copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    if rows.dtype.kind == "c" or not np.isfinite(rows.data).all():
-        raise ValueError(f"{name} must hold real numbers, without NaN or infinity")
-    return rows.tocoo()
-
-
-def symmetric(matrix: Any) -> Any:
-    """A dense or sparse matrix made exactly symmetric, if it is nearly so or is a triangle."""
-    if not (matrix != matrix.T).sum():
-        return matrix
-    rows, columns = matrix.nonzero()
-    if matrix.shape[0] > 2 and ((rows <= columns).all() or (rows >= columns).all()):
-        whole = matrix + matrix.T
-        if is_sparse(whole):
-            whole.setdiag(matrix.diagonal())
-        else:
-            np.fill_diagonal(whole, matrix.diagonal())
-        return whole
-    if abs(matrix - matrix.T).max() > ROUNDING * abs(matrix).max():
-        raise ValueError("X is not symmetric; pass `(X + X.T) / 2` to average each entry with its mirror image")
-    return (matrix + matrix.T) / 2
-
-
-def pairwise(X: Any, kind: str = "similarity") -> Source:
-    """A matrix of similarities or of distances. A sparse one stays sparse."""
-    X = square("X", X)
-    if is_sparse(X):
-        edges = entries("X", symmetric(entries("X", X).tocsr().astype(np.float64)))
-        lower = edges.row >= edges.col
-        ends = indices(edges.row[lower]), indices(edges.col[lower])
-        return Source("network", X.shape, ends=ends, weights=edges.data[lower])
-    if len(X) > MATRIX_ORDER:
-        raise ValueError(f"a dense X may have at most {MATRIX_ORDER} rows; pass a sparse matrix")
-    matrix = symmetric(finite("X", X, 2))
-    return Source(kind, matrix.shape, matrix, names=frame_names(X)[0])
+def _bits(data: Any) -> NDArray[Any] | None:
+    array = np.asanyarray(data)
+    is_whole = array.dtype.kind in "biu" and array.ndim == 2 and not np.ma.is_masked(array)
+    return np.asarray(array) if is_whole and array.size and 0 <= array.min() <= array.max() <= 1 else None

@@ -1,18 +1,20 @@
 """Checks a certificate against data."""
 
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from . import _native, _networks, _sources
+from . import _native, _networks
 from ._certificate import Certificate, FilePath
-from ._checks import is_from, is_sparse, real, whole
+from ._checks import is_from, real, whole
 from ._native import InvalidCertificate
 from ._result import Groups, brief, by_name, plain
-from ._sources import Names, Source
+from ._sources import Names, Object, row_weights
 from ._watch import Watch
+
+Checked = tuple[str, float, float, float | None, bool]
+Told = tuple[str, list[str], list[str]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +33,10 @@ class Verdict:
         Whether the certificate lists optimal answers, and proves that there is no other.
     problem : dict
         The problem that all this is about. Check that it is the one you mean.
+    input : str
+        What the data were read as.
+    selections, notes : list of str
+        The choices by which the certificate had them read, and what that passed over. Check these too.
     """
 
     status: str
@@ -40,9 +46,13 @@ class Verdict:
     groups: Groups
     complete: bool
     problem: dict[str, Any]
+    input: str
+    selections: list[str]
+    notes: list[str]
 
     def __repr__(self) -> str:
-        return f"Verdict({self.status}, value={self.value}, bound={self.bound}, groups={brief(self.groups)})"
+        read = f", read {', '.join(self.selections)}" if self.selections else ""
+        return f"Verdict({self.status}, value={self.value}, bound={self.bound}, groups={brief(self.groups)}{read})"
 
 
 def verify(
@@ -91,55 +101,44 @@ def verify(
     )
     problem = statement["problem"]
 
-    def verdict(checked: tuple[str, float, float, float | None, bool], names: Names, right_names: Names) -> Verdict:
+    def verdict(checked: Checked, told: Told, names: Names, right_names: Names) -> Verdict:
         status, value, bound, gap, complete = checked
         groups = by_name(proof.groups(), names, right_names, problem["name"] == "biclique")
         if problem["name"] not in ("cluster", "segment"):
             value, bound = plain(value), plain(bound)
-        return Verdict(status, value, bound, gap, groups, complete, problem)
+        return Verdict(status, value, bound, gap, groups, complete, problem, *told)
 
     if isinstance(data, str | os.PathLike):
         if weight is not None or sample_weight is not None:
             raise ValueError("weights are for data in memory; a file brings its own")
         open(data, "rb").close()  # Python words a missing file best.
         return verdict(*_native.verify_file(data, proof, terms, Watch(n_jobs)))
-    errors, is_read = [], False
-    for read in _readings(data, statement, sample_weight, weight, left):
-        try:
-            source = read()
-        except ValueError as error:
-            errors.append(error)
-            continue
-        if checked := _native.verify(source, proof, terms, Watch(n_jobs)):
-            return verdict(checked, source.names, source.column_names)
-        is_read = True
-    if not is_read:
-        raise errors[0]
+    for given in _objects(data, statement, sample_weight, weight, left):
+        if found := _native.verify(given, proof, terms, Watch(n_jobs)):
+            checked, told, read = found
+            return verdict(checked, told, *given.names(read, problem["name"] == "biclique"))
     raise InvalidCertificate(
         "the certificate is about other data. They must be equal to the last digit, with any weights; "
         "pandas reads every digit only with float_precision='round_trip'"
     )
 
 
-def _readings(data: Any, statement: Any, sample_weight: Any, weight: Any, left: Any) -> Iterator[Callable[[], Source]]:
-    """The ways to take `data`. The certificate's digest tells which one it is about."""
-    name, reading = statement["problem"]["name"], statement["reading"] or {}
+def _objects(data: Any, statement: Any, sample_weight: Any, weight: Any, left: Any) -> Iterator[Object]:
+    """Describes `data`, and then the numeric columns of a frame that has others too."""
+    name, may_pack = statement["problem"]["name"], (statement["reading"] or {}).get("min_weight") is None
     if name == "segment":
         raise ValueError("a segmentation is verified against the picture's file, so pass its path")
-    # A file may list the vertices in the graph's own order, and not in that of their names.
-    orders = (True, False) if _networks.is_graph(data) else (True,)
-    if name == "biclique":
-        yield from (partial(_networks.bipartite, data, left, order) for order in orders)
-        if _networks.is_graph(data) and left is None:
-            yield partial(_networks.bipartite, data, _networks.bipartite(data).column_names)
-    elif name != "cluster":
-        yield from (partial(_networks.simple, data, weight, order) for order in orders)
-    elif _networks.is_graph(data):
-        yield from (partial(_networks.similarities, data, order) for order in orders)
-    elif reading.get("kind") == "distances" and not is_sparse(data):
-        yield partial(_sources.pairwise, data, "distances")
-    else:
-        as_points, as_matrix = partial(_sources.points, data, sample_weight), partial(_sources.pairwise, data)
-        yield from (as_matrix, as_points) if is_sparse(data) else (as_points, as_matrix)
-        if is_from("pandas", "DataFrame", data):
-            yield partial(_sources.points, data.select_dtypes("number"), sample_weight)
+    if name != "cluster":
+        yield _networks.bipartite(data, left, may_pack) if name == "biclique" else _networks.simple(data, weight, may_pack)
+        return
+    tables = [data]
+    if is_from("pandas", "DataFrame", data) and 0 < (numeric := data.select_dtypes("number")).shape[1] < data.shape[1]:
+        tables.append(numeric)
+    for table in tables:
+        try:
+            given = _networks.similarities(table)
+        except ValueError:
+            if table is tables[-1]:
+                raise
+            continue
+        yield replace(given, weights=None if sample_weight is None else row_weights(sample_weight, given.shape[0]))

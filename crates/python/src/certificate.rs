@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use planted_certify::{Certificate, Rejection, Verdict, check};
-use planted_model::{Input, Names, ReadError};
+use planted_model::{Dataset, Input, Names, ReadError, Stated};
 use pyo3::prelude::*;
 
 use crate::convert::arrays;
 use crate::errors::{bad_value, rejected};
 use crate::files::{os_error, save_with};
-use crate::source::Source;
+use crate::source::{Data, Object, unread};
 use crate::worker::{Link, Watch};
 
 /// What the package's `Certificate` holds.
@@ -98,21 +98,42 @@ fn checked(
     Ok((status.to_string(), value, bound, gap, complete))
 }
 
-/// Checks `proof`, or returns `None` if it is about other data.
+impl Proof {
+    fn stated(&self) -> Stated<'_> {
+        let statement = &self.0.statement;
+        Stated {
+            problem: &statement.problem,
+            reading: statement.reading.as_ref(),
+            digest: &statement.digest,
+        }
+    }
+}
+
+/// How the data were read: a description, the choices that narrow them, and notes.
+type Told = (String, Vec<String>, Vec<String>);
+
+fn told(dataset: &Dataset) -> Told {
+    let notes = dataset.notes.iter().map(|note| note.message.clone());
+    (dataset.describe(), dataset.selections(), notes.collect())
+}
+
+/// Checks `proof` against data in memory, or returns `None` if it is about other data.
 #[pyfunction]
 pub(crate) fn verify(
     py: Python,
-    source: Source,
+    object: Object,
     proof: &Proof,
     terms: Terms,
     watch: Watch,
-) -> PyResult<Option<Checked>> {
-    let view = source.view()?;
+) -> PyResult<Option<(Checked, Told, Data)>> {
+    let object = object.view()?;
     watch.run(py, |link| {
-        view.with_input(|input| match checked(input, &proof.0, terms, link) {
+        let dataset = proof.stated().read_object(&object).map_err(unread)?;
+        match checked(dataset.data.view(), &proof.0, terms, link) {
             Err(Rejection::OtherInput) => Ok(None),
-            verdict => verdict.map(Some).map_err(rejected),
-        })
+            Err(rejection) => Err(rejected(rejection)),
+            Ok(verdict) => Ok(Some((verdict, told(&dataset), Data::of(&object, dataset)))),
+        }
     })
 }
 
@@ -124,21 +145,15 @@ pub(crate) fn verify_file(
     proof: &Proof,
     terms: Terms,
     watch: Watch,
-) -> PyResult<(Checked, Vec<String>, Vec<String>)> {
+) -> PyResult<(Checked, Told, Vec<String>, Vec<String>)> {
     let name = path.display().to_string();
     watch.run(py, |link| {
-        let statement = &proof.0.statement;
-        let stated = planted_model::Stated {
-            problem: &statement.problem,
-            reading: statement.reading.as_ref(),
-            digest: &statement.digest,
-        };
         let open = || File::open(&path).map_err(ReadError::from);
-        let dataset = stated.read(open, &name, None, Ok).map_err(bad_value)?;
+        let dataset = (proof.stated().read(open, &name, None, Ok)).map_err(bad_value)?;
         let verdict = checked(dataset.data.view(), &proof.0, terms, link).map_err(rejected)?;
         let listed =
             |names: &Names| Vec::from_iter((0..names.count()).map(|i| names.get(i).into()));
-        let columns = dataset.column_names.as_ref().map(listed);
-        Ok((verdict, listed(&dataset.names), columns.unwrap_or_default()))
+        let columns = dataset.column_names.as_ref().map_or(Vec::new(), listed);
+        Ok((verdict, told(&dataset), listed(&dataset.names), columns))
     })
 }

@@ -1,7 +1,7 @@
 //! `planted._native`, the compiled part of the Python package. `_native.pyi` gives its types.
 //!
-//! It only carries arrays across and runs the library. What a Python user types is checked and
-//! named in the package's Python files.
+//! It only carries arrays across and runs the library, whose readers have the rules for data.
+//! The other arguments are checked and named in the package's Python files.
 
 mod centres;
 mod certificate;
@@ -38,12 +38,10 @@ mod _native {
     #[pymodule_export]
     use crate::solve::{default_neighbours, default_sigma, plot, solve};
     #[pymodule_export]
-    use crate::source::{name_order, rounding_note};
+    use crate::source::Data;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const MATRIX_ORDER: usize = planted_model::limits::MATRIX_ORDER;
     #[pymodule_export]
     const COORDINATES: usize = planted_model::limits::COORDINATES;
 

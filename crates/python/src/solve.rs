@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
-use planted_model::{Dataset, Distances, Input, Names, Problem, Reading, float_mode};
+use planted_model::{Dataset, Distances, Names, Problem, Reading, float_mode};
 use planted_solve::{Progress, Settings, Solution};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -76,7 +76,7 @@ pub(crate) fn solve<'py>(
                 Some(groups) => planted_solve::audit(input, &problem, groups, &settings)
                     .map(|audit| (audit.solution.clone(), Some(audit))),
             };
-            Ok(solved.map(|(best, audit)| (best.certificate(input, None), best, audit)))
+            Ok(solved.map(|(best, audit)| (best.certificate(input, view.reading()), best, audit)))
         })
     })?;
     let names = || {
@@ -130,11 +130,10 @@ pub(crate) fn default_neighbours(items: usize, k: usize) -> usize {
 #[pyfunction]
 pub(crate) fn default_sigma(source: Source, k: usize, metric: &str) -> PyResult<f64> {
     let metric = serde_json::from_value(metric.into()).map_err(bad_value)?;
-    source.view()?.with_input(|input: Input| {
+    source.view()?.with_input(|input| {
         let distances = Distances::with_metric(input, false, metric).map_err(ill_posed)?;
-        Ok(float_mode::ieee(|| {
-            planted_solve::default_sigma(&distances, k)
-        }))
+        let sigma = || planted_solve::default_sigma(&distances, k);
+        Ok(float_mode::ieee(sigma))
     })
 }
 
@@ -143,18 +142,18 @@ pub(crate) fn default_sigma(source: Source, k: usize, metric: &str) -> PyResult<
 pub(crate) fn plot(
     py: Python,
     source: Source,
-    names: [Option<Vec<String>>; 2],
+    axes: ([usize; 2], [Option<Vec<String>>; 2]),
     proof: &Proof,
     status: &str,
     watch: Watch,
 ) -> PyResult<String> {
-    let (view, certificate) = (source.view()?, &proof.0);
+    let (view, certificate, (shape, names)) = (source.view()?, &proof.0, axes);
     watch.run(py, |_| {
-        let data = view.to_data()?;
+        let data = view.to_data();
         if data.view().digest() != certificate.statement.digest {
             return Err(bad_value("these are not the data that were fitted"));
         }
-        let positions = |axis: usize| Names::Numbers(Vec::from_iter(0..view.shape[axis] as u32));
+        let positions = |axis: usize| Names::Numbers(Vec::from_iter(0..shape[axis] as u32));
         let [names, column_names] = names.map(|names| names.map(Names::Texts));
         let dataset = Dataset {
             data,

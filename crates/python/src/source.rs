@@ -1,154 +1,173 @@
-//! Data as Python hands them over. A matrix of doubles is borrowed, and a graph is built.
+//! Data as Python hands them over. Points are borrowed, and the rest pass the readers' rules.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::ArrayView2;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
-use planted_model::{
-    Bipartite, BitMatrix, Data, Graph, Input, Names, Network, WeightError, Weights, bits,
-};
+use planted_model::{Choice, Content, Dataset, Directed, Input, Note, ReadError, Reading, Remedy};
 use pyo3::prelude::*;
 
-use crate::errors::{bad_value, ill_posed};
+use crate::errors::bad_value;
 use crate::unchanged::guarding;
+
+type Edges<'py> = (
+    PyReadonlyArray1<'py, usize>,
+    PyReadonlyArray1<'py, usize>,
+    PyReadonlyArray1<'py, f64>,
+);
+
+/// The `Object` of `_sources.py`.
+#[derive(FromPyObject)]
+pub(crate) struct Object<'py> {
+    shape: [usize; 2],
+    dense: Option<PyReadonlyArray2<'py, f64>>,
+    bits: Option<PyReadonlyArray2<'py, u8>>,
+    edges: Option<Edges<'py>>,
+    is_directed: Option<bool>,
+    texts: [Vec<String>; 2],
+    sides: Vec<String>,
+    weights: Option<PyReadonlyArray1<'py, f64>>,
+}
+
+impl Object<'_> {
+    pub(crate) fn view(&self) -> PyResult<planted_model::Object<'_>> {
+        let content = match (&self.dense, &self.bits, &self.edges) {
+            (Some(values), ..) => Content::Dense(values.as_array()),
+            (_, Some(bytes), _) => Content::Bits(bytes.as_array()),
+            (.., Some((first, second, weights))) => {
+                let edges = (first.as_slice()?, second.as_slice()?, weights.as_slice()?);
+                let graph = |is_directed| Content::Graph(edges, is_directed);
+                self.is_directed.map_or(Content::Sparse(edges), graph)
+            }
+            _ => return Err(bad_value("the data have no content")),
+        };
+        Ok(planted_model::Object {
+            content,
+            shape: self.shape,
+            names: [&self.texts[0], &self.texts[1]],
+            sides: &self.sides,
+            weights: self
+                .weights
+                .as_ref()
+                .map(|all| all.as_slice())
+                .transpose()?,
+        })
+    }
+}
+
+/// What the readers made of an [`Object`].
+#[pyclass(frozen, module = "planted._native")]
+pub(crate) struct Data {
+    pub(crate) dataset: Dataset,
+    /// Where the object has each item, and each right vertex of a bipartite graph.
+    #[pyo3(get)]
+    places: [Vec<usize>; 2],
+}
+
+impl Data {
+    pub(crate) fn of(object: &planted_model::Object, dataset: Dataset) -> Self {
+        let right = dataset
+            .column_names
+            .as_ref()
+            .map(|names| object.places(names));
+        let places = [object.places(&dataset.names), right.unwrap_or_default()];
+        Self { dataset, places }
+    }
+}
+
+#[pymethods]
+impl Data {
+    /// Reads `object` by a `reading`, which is JSON as in a certificate.
+    #[new]
+    fn new(py: Python, object: Object, reading: &str) -> PyResult<Self> {
+        let reading: Reading = serde_json::from_str(reading).map_err(bad_value)?;
+        let object = object.view()?;
+        py.detach(|| Ok(Self::of(&object, object.read(&reading).map_err(unread)?)))
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        let worded = |note: &Note| note.message.clone() + &advice(&note.remedies);
+        self.dataset.notes.iter().map(worded).collect()
+    }
+}
+
+/// A refusal of data in memory, whose rows count from 0.
+pub(crate) fn unread(error: ReadError) -> PyErr {
+    let row = error.line.map(|line| format!("in row {}, ", line - 1));
+    bad_value(row.unwrap_or_default() + &error.message + &advice(&error.remedies))
+}
+
+/// The remedies that an argument or another function offers.
+fn advice(remedies: &[Remedy]) -> String {
+    fn valued(name: &str, value: serde_json::Result<serde_json::Value>) -> Option<String> {
+        Some(format!("{name}='{}'", value.ok()?.as_str()?))
+    }
+    let argument = |choice: &Choice| match choice {
+        Choice::Directed(Directed::Either) => {
+            Some("directed='either' (like a graph's to_undirected())".into())
+        }
+        Choice::Directed(directed) => valued("directed", serde_json::to_value(directed)),
+        Choice::Matching(matching) => valued("matching", serde_json::to_value(matching)),
+        Choice::MinWeight => Some("min_weight=W".into()),
+        Choice::Kind(planted_model::Kind::Bipartite) => Some("it to max_biclique".into()),
+        _ => None,
+    };
+    let mut offered = remedies.to_vec();
+    offered.retain(|remedy| argument(&remedy.choice).is_some());
+    planted_model::advice(&offered, "pass", |choice| {
+        argument(choice).unwrap_or_default()
+    })
+}
 
 /// The `Source` of `_sources.py`.
 #[derive(FromPyObject)]
 pub(crate) struct Source<'py> {
-    kind: String,
-    shape: [usize; 2],
     matrix: Option<PyReadonlyArray2<'py, f64>>,
-    bits: Option<PyReadonlyArray2<'py, u8>>,
-    ends: Option<[PyReadonlyArray1<'py, usize>; 2]>,
-    is_arcs: bool,
     weights: Option<PyReadonlyArray1<'py, f64>>,
+    data: Option<Py<Data>>,
 }
 
 /// A [`Source`] that other threads may read.
-pub(crate) struct View<'a> {
-    kind: &'a str,
-    pub(crate) shape: [usize; 2],
-    matrix: Option<ArrayView2<'a, f64>>,
-    bits: Option<ArrayView2<'a, u8>>,
-    ends: [&'a [usize]; 2],
-    is_arcs: bool,
-    weights: Option<ArrayView1<'a, f64>>,
+pub(crate) enum View<'a> {
+    Points(ArrayView2<'a, f64>, Option<Vec<f64>>),
+    Read(&'a Dataset),
 }
 
 impl Source<'_> {
     pub(crate) fn view(&self) -> PyResult<View<'_>> {
-        Ok(View {
-            kind: &self.kind,
-            shape: self.shape,
-            matrix: self.matrix.as_ref().map(|matrix| matrix.as_array()),
-            bits: self.bits.as_ref().map(|bits| bits.as_array()),
-            ends: match &self.ends {
-                Some([first, second]) => [first.as_slice()?, second.as_slice()?],
-                None => [&[]; 2],
-            },
-            is_arcs: self.is_arcs,
-            weights: self.weights.as_ref().map(|weights| weights.as_array()),
-        })
+        let weights = self.weights.as_ref().map(|all| all.as_array().to_vec());
+        match (&self.matrix, &self.data) {
+            (Some(points), _) => Ok(View::Points(points.as_array(), weights)),
+            (_, Some(data)) => Ok(View::Read(&data.get().dataset)),
+            _ => Err(bad_value("the data have no content")),
+        }
     }
 }
 
 impl View<'_> {
     pub(crate) fn with_input<T>(&self, work: impl FnOnce(Input) -> PyResult<T>) -> PyResult<T> {
-        guarding(self.matrix, || {
-            match (self.kind, self.matrix, self.weights) {
-                ("points", Some(points), None) => work(Input::Points(points)),
-                ("points", Some(points), Some(weights)) => {
-                    work(Input::WeightedPoints(points, &weights.to_vec()))
-                }
-                ("similarity", Some(matrix), _) => work(Input::Similarity(matrix)),
-                ("distances", Some(matrix), _) => work(Input::Distances(matrix)),
-                _ => work(self.to_data()?.view()),
-            }
-        })
-    }
-
-    pub(crate) fn to_data(&self) -> PyResult<Data> {
-        let [rows, columns] = self.shape;
-        let weights = Vec::from_iter(self.weights.into_iter().flatten().copied());
-        Ok(match (self.kind, self.matrix.map(|view| view.to_owned())) {
-            ("points", Some(points)) if self.weights.is_none() => Data::Points(points),
-            ("points", Some(points)) => Data::WeightedPoints(points, weights),
-            ("similarity", Some(matrix)) => Data::Similarity(matrix),
-            ("distances", Some(matrix)) => Data::Distances(matrix),
-            ("graph", _) if self.weights.is_none() => Data::Graph(self.graph()?),
-            ("graph", _) => Data::Graph(self.graph()?.with_weights(Some(exact(&weights)?.0))),
-            ("bipartite", _) => Data::Bipartite(
-                Bipartite::try_from_edges(rows, columns, self.pairs()).map_err(ill_posed)?,
-            ),
-            _ => {
-                let edges = self.pairs().zip(&weights).map(|((i, j), &x)| (i, j, x));
-                Data::Network(Network::from_edges(rows, edges).map_err(ill_posed)?)
-            }
-        })
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
-        let [first, second] = self.ends.map(|ends| ends.iter().copied());
-        first.zip(second)
-    }
-
-    /// An adjacency matrix must be symmetric, or else a triangle.
-    fn graph(&self) -> PyResult<Graph> {
-        let order = self.shape[0];
-        let mut arcs = [0, 0];
-        let graph = match self.bits {
-            Some(bytes) => {
-                let matrix = unpacked(bytes, order);
-                for v in 0..order {
-                    let below = bits::count(&matrix.row(v)[..v / 64])
-                        + (matrix.row(v)[v / 64] & ((1 << (v % 64)) - 1)).count_ones() as usize;
-                    arcs[0] += below;
-                    arcs[1] += bits::count(matrix.row(v)) - below - usize::from(matrix.get(v, v));
-                }
-                Graph::from_bits(matrix)
-            }
-            None => {
-                let proper = self.pairs().filter(|(u, v)| u != v);
-                proper
-                    .clone()
-                    .for_each(|(u, v)| arcs[usize::from(u < v)] += 1);
-                Graph::try_from_edges(order, proper).map_err(ill_posed)?
-            }
-        };
-        match !self.is_arcs || arcs.contains(&0) || arcs == [graph.edge_count(); 2] {
-            true => Ok(graph),
-            false => Err(bad_value(
-                "the adjacency matrix is not symmetric; pass `A + A.T` if an arc in either direction makes an edge",
-            )),
+        match self {
+            Self::Points(points, weights) => guarding(points.view(), || match weights {
+                None => work(Input::Points(points.view())),
+                Some(weights) => work(Input::WeightedPoints(points.view(), weights)),
+            }),
+            Self::Read(dataset) => work(dataset.data.view()),
         }
     }
-}
 
-fn exact(weights: &[f64]) -> PyResult<(Weights, Option<String>)> {
-    Weights::at_least(weights).map_err(|error| match error {
-        WeightError::Range(_) => bad_value("a vertex's weight is negative or not finite"),
-        _ => bad_value(error),
-    })
-}
-
-/// The note on these vertex weights, if they have to be rounded.
-#[pyfunction]
-pub(crate) fn rounding_note(weights: PyReadonlyArray1<f64>) -> PyResult<Option<String>> {
-    Ok(exact(&weights.as_array().to_vec())?.1)
-}
-
-/// The matrix whose rows `numpy.packbits` made, with the least significant bit first.
-fn unpacked(bytes: ArrayView2<u8>, order: usize) -> BitMatrix {
-    let mut matrix = BitMatrix::new(order, order);
-    for (v, row) in bytes.rows().into_iter().enumerate() {
-        let words = matrix.row_mut(v);
-        for (place, &byte) in row.iter().enumerate() {
-            words[place / 8] |= u64::from(byte) << (8 * (place % 8));
+    pub(crate) fn reading(&self) -> Option<Reading> {
+        match self {
+            Self::Points(..) => None,
+            Self::Read(dataset) => Some(dataset.reading.clone()),
         }
     }
-    matrix
-}
 
-/// The positions of `names`, in the order that an edge list gives its vertices.
-#[pyfunction]
-pub(crate) fn name_order(names: Vec<String>) -> Vec<usize> {
-    planted_model::name_order(&Names::Texts(names))
+    pub(crate) fn to_data(&self) -> planted_model::Data {
+        match self {
+            Self::Points(points, None) => planted_model::Data::Points(points.to_owned()),
+            Self::Points(points, Some(weights)) => {
+                planted_model::Data::WeightedPoints(points.to_owned(), weights.clone())
+            }
+            Self::Read(dataset) => dataset.data.clone(),
+        }
+    }
 }

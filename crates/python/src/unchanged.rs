@@ -9,12 +9,12 @@ use pyo3::prelude::*;
 
 /// Does `work` on `matrix`. If that changes meanwhile, neither a result nor a failure means anything.
 pub(crate) fn guarding<T>(
-    matrix: Option<ArrayView2<f64>>,
+    matrix: ArrayView2<f64>,
     work: impl FnOnce() -> PyResult<T>,
 ) -> PyResult<T> {
-    let before = matrix.map(checksum);
+    let before = checksum(matrix);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    if black_box(matrix).map(checksum) != before {
+    if checksum(black_box(matrix)) != before {
         return Err(PyRuntimeError::new_err(
             "the array changed during the call; pass a copy if another thread writes to it",
         ));

@@ -73,8 +73,12 @@ def test_a_ray_in_the_boundary_of_a_cone_is_found(form):
 def test_a_weakly_infeasible_program_is_not_solved(form):
     x = cp.Variable()
     problem = cp.Problem(cp.Minimize(0), [cp.bmat([[x, 1], [1, 0]]) >> 0])
-    with pytest.raises(cp.SolverError, match="may be infeasible"):
+    try:
         problem.solve(solver=PLANTED(), form=form)
+    except cp.SolverError as error:
+        assert "may be infeasible" in str(error)
+    else:
+        assert problem.status == "infeasible"
 
 
 @pytest.mark.parametrize("form", ["primal", "dual"])

@@ -2,7 +2,7 @@
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use planted_model::{Decimal, Directed, Format, Kind, Reading, Sides};
+use planted_model::{Decimal, Directed, Format, Kind, Matching, Reading, Repeats, Sides};
 use serde::de::DeserializeOwned;
 
 use crate::args::values;
@@ -16,6 +16,15 @@ pub(crate) struct Layout {
     /// Whether the first row names the columns [default: as the file suggests]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+    /// How many rows the header has [default: as the file suggests]
+    #[arg(long, value_name = "N", conflicts_with = "header")]
+    header_rows: Option<usize>,
+    /// Whether a matrix's columns go with the rows of their names, or with those in their places
+    #[arg(long, ignore_case = true, value_parser = named::<Matching>(&["names", "position"]))]
+    matching: Option<Matching>,
+    /// The attribute that holds an edge's weight in GML, GraphML or GEXF [default: weight]
+    #[arg(long, value_name = "ATTRIBUTE")]
+    edge_weight: Option<String>,
     /// The format of a file that does not announce its own
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
@@ -26,7 +35,7 @@ pub(crate) struct Layout {
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// The decimal mark; the other one may then separate thousands [default: as the file suggests]
-    #[arg(long, ignore_case = true, value_parser = named::<Decimal>(["point", "comma"]))]
+    #[arg(long, ignore_case = true, value_parser = named::<Decimal>(&["point", "comma"]))]
     decimal: Option<Decimal>,
     /// Whether rows and columns called Total or the like are passed over [default: if they add up]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -44,7 +53,7 @@ pub(crate) struct GraphLayout {
     #[command(flatten)]
     layout: Layout,
     /// In a directed graph, whether an arc either way makes an edge, or only arcs both ways
-    #[arg(long, ignore_case = true, value_parser = named::<Directed>(["either", "mutual"]))]
+    #[arg(long, ignore_case = true, value_parser = named::<Directed>(&["either", "mutual"]))]
     directed: Option<Directed>,
     /// Keep only the edges that weigh at least W
     #[arg(long, value_name = "W", allow_negative_numbers = true, value_parser = values::finite)]
@@ -55,13 +64,25 @@ pub(crate) struct GraphLayout {
 pub(crate) struct BipartiteLayout {
     #[command(flatten)]
     layout: GraphLayout,
-    /// Whether each column of an edge list is a side, or every vertex may stand on either side
-    #[arg(long, ignore_case = true, value_parser = named::<Sides>(["columns", "shared"]))]
+    /// Whether each column of an edge list is a side, every vertex may stand on either side, or the edges settle the sides
+    #[arg(long, ignore_case = true, value_parser = named::<Sides>(&["columns", "shared", "components"]))]
     sides: Option<Sides>,
 }
 
-/// Parses one of two `names`, which are those that a certificate has for the values.
-fn named<T>(names: [&'static str; 2]) -> impl TypedValueParser<Value = T>
+#[derive(Args)]
+pub(crate) struct NetworkLayout {
+    #[command(flatten)]
+    layout: Layout,
+    /// In a directed network or an asymmetric matrix, how the two directions become one weight
+    #[arg(long, ignore_case = true, value_parser = named::<Directed>(&["add", "average"]))]
+    directed: Option<Directed>,
+    /// Whether an edge that is listed again adds its weight [default: if the format has parallel edges]
+    #[arg(long, ignore_case = true, value_parser = named::<Repeats>(&["add", "once"]))]
+    repeats: Option<Repeats>,
+}
+
+/// Parses one of `names`, which are those that a certificate has for the values.
+fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
@@ -115,6 +136,9 @@ impl Layout {
             format,
             columns: self.columns.clone(),
             header: self.header,
+            header_rows: self.header_rows,
+            matching: self.matching,
+            edge_weight: self.edge_weight.clone(),
             encoding: self.encoding.clone(),
             sheet: self.sheet.clone(),
             decimal: self.decimal,
@@ -131,6 +155,16 @@ impl GraphLayout {
         Reading {
             directed: self.directed,
             min_weight: self.min_weight,
+            ..self.layout.reading(kind)
+        }
+    }
+}
+
+impl NetworkLayout {
+    pub(crate) fn reading(&self, kind: Kind) -> Reading {
+        Reading {
+            directed: self.directed,
+            repeats: self.repeats,
             ..self.layout.reading(kind)
         }
     }

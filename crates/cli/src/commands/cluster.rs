@@ -9,7 +9,7 @@ use planted_model::{
     read_links,
 };
 
-use crate::args::layout::Layout;
+use crate::args::layout::NetworkLayout;
 use crate::args::options::{ObjectiveName, Options};
 use crate::args::values::{self, GroupCounts};
 use crate::io::{files, input};
@@ -56,13 +56,13 @@ pub(crate) struct Cluster {
     /// Return tight groups, without the items that fit none (mean weight only)
     #[arg(long, conflicts_with = "labels")]
     clean_up: bool,
-    /// Judge the clustering in this file or this column of the table, and look for a better one
+    /// Judge the clustering in this file, column of the table or attribute of the vertices, and look for a better one
     #[arg(long, value_name = "FILE|COLUMN")]
     labels: Option<PathBuf>,
     #[command(flatten)]
     constraints: Constraints,
     #[command(flatten)]
-    layout: Layout,
+    layout: NetworkLayout,
     #[command(flatten)]
     options: Options,
 }
@@ -125,11 +125,8 @@ impl Cluster {
             (_, true) => Kind::Distances,
             _ => Kind::Points,
         };
-        let is_file = |path: &&Path| {
-            kind != Kind::Points
-                || files::is_standard_stream(path)
-                || (path.exists() && !path.is_dir())
-        };
+        let is_file =
+            |path: &&Path| files::is_standard_stream(path) || (path.exists() && !path.is_dir());
         let label_file = self.labels.as_deref().filter(is_file);
         let label_column = self.labels.as_deref().filter(|_| label_file.is_none());
         let reading = Reading {
@@ -150,7 +147,7 @@ impl Cluster {
         );
         match reading.label_column {
             Some(name) => job.with_context(|| {
-                format!("no file is called `{name}`, so --labels was taken to name a column")
+                format!("no file is called `{name}`, so --labels was taken to name a column or an attribute")
             }),
             None => job,
         }
@@ -190,7 +187,7 @@ impl Cluster {
             links
                 .notes
                 .iter()
-                .for_each(|note| job.note(&format!("{name}: {note}")));
+                .for_each(|note| job.note(&format!("{name}: {}", input::worded(note))));
             Ok(links)
         };
         let links = self
@@ -222,7 +219,7 @@ impl Cluster {
             None => {
                 let labels = read_labels(files::open(path)?, &file, &job.dataset)
                     .map_err(input::with_options)?;
-                labels.notes.iter().for_each(|note| job.note(note));
+                (labels.notes.iter()).for_each(|note| job.note(&input::worded(note)));
                 labels.groups
             }
         };

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use planted_certify::check::{self, Claim, format};
 use planted_certify::{Rejection, Statement, Verdict};
-use planted_model::{Dataset, ReadError, ReadErrorKind, Stated, Status, left_out};
+use planted_model::{Dataset, Layout, ReadError, ReadErrorKind, Stated, Status, left_out};
 use serde_json::json;
 
 use crate::args::values;
@@ -115,7 +115,10 @@ impl Verify {
             digest: &statement.digest,
         };
         ensure!(
-            self.columns.is_none() || stated.reading.is_none(),
+            self.columns.is_none()
+                || stated
+                    .reading
+                    .is_none_or(|reading| reading.layout == Some(Layout::Memory)),
             "this certificate names its own columns, so leave out --columns"
         );
         let weigh = |dataset| match &self.weights {
@@ -139,6 +142,7 @@ impl Verify {
             true => Vec::new(),
             false => left_out(&members, dataset.names.count()),
         };
+        let notes = Vec::from_iter(dataset.notes.iter().map(|note| &note.message));
         if self.json {
             let mut result = json!({
                 "valid": true,
@@ -148,7 +152,7 @@ impl Verify {
                 "gap": verdict.gap,
                 "groups": groups::all_named(dataset, &members),
                 "unassigned": groups::named(&unassigned, &dataset.names),
-                "notes": dataset.notes,
+                "notes": notes,
                 "statement": statement,
             });
             if verdict.complete || !claim.answers.is_empty() {
@@ -178,7 +182,7 @@ impl Verify {
             input::describe(dataset),
             input::selections(dataset)
         );
-        let notes = dataset.notes.iter().map(|note| format!("note: {note}"));
+        let notes = notes.iter().map(|note| format!("note: {note}"));
         lines.extend(
             [input]
                 .into_iter()

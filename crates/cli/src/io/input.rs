@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use planted_model::{Choice, Dataset, Kind, ReadError, Reading};
+use planted_model::{Choice, Dataset, Kind, Note, ReadError, Reading};
 
 use crate::io::files;
 
@@ -24,20 +24,19 @@ pub(crate) fn read_to_solve(path: &Path, reading: &Reading) -> Result<Dataset> {
 /// `dataset`, with the vertex weights in the file at `path`.
 pub(crate) fn weigh(dataset: Dataset, path: &Path) -> Result<Dataset> {
     let read = planted_model::read_weights(files::open(path)?, &files::input_name(path), dataset);
-    Ok(read.map_err(|mut error| {
-        // The other options are about the graph's file.
-        error
-            .remedies
-            .retain(|remedy| matches!(remedy.choice, Choice::Decimal(_) | Choice::Encoding));
-        with_options(error)
-    })?)
+    Ok(read.map_err(with_options)?)
 }
 
 /// Words the remedies as options to paste.
 pub(crate) fn with_options(mut error: ReadError) -> ReadError {
-    error.message += &error.advice("pass", option);
+    error.message += &planted_model::advice(&error.remedies, "pass", option);
     error.remedies.clear();
     error
+}
+
+/// A note with its remedies as options to paste.
+pub(crate) fn worded(note: &Note) -> String {
+    note.message.clone() + &planted_model::advice(&note.remedies, "pass", option)
 }
 
 fn option(choice: &Choice) -> String {
@@ -59,6 +58,10 @@ fn option(choice: &Choice) -> String {
         Choice::AnyColumns => "--columns".into(),
         Choice::EdgeColumns => "--columns FROM,TO or --columns FROM,TO,WEIGHT".into(),
         Choice::Header(header) => valued("--header", answer(header)),
+        Choice::HeaderRows(rows) => format!("--header-rows {rows}"),
+        Choice::Repeats(repeats) => valued("--repeats", repeats),
+        Choice::Matching(matching) => valued("--matching", matching),
+        Choice::EdgeWeight(name) => format!("--edge-weight '{}'", name.replace('\'', r"'\''")),
         Choice::Encoding => "--encoding LABEL".into(),
         Choice::Sheet => "--sheet NAME".into(),
         Choice::Decimal(mark) => valued("--decimal", mark),

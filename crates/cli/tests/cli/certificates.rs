@@ -63,7 +63,7 @@ fn a_rejection_has_exit_status_1() {
             "proves only 4",
         ),
         (
-            [br#"{"version":99"#, &proof[br#"{"version":2"#.len()..]].concat(),
+            [br#"{"version":99"#, &proof[br#"{"version":3"#.len()..]].concat(),
             "version 99",
         ),
         (

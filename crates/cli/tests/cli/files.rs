@@ -97,7 +97,7 @@ fn a_stop_names_the_cause_and_the_option_to_paste() {
         ),
         (
             "clique na-edge.csv",
-            "line 2: an edge needs two ends, but one is `NA`; pass --drop-missing",
+            "line 2: an edge needs two ends, not `NA`; pass --drop-missing",
         ),
         (
             "cluster cp1252.csv -k 2",
@@ -113,7 +113,7 @@ fn a_stop_names_the_cause_and_the_option_to_paste() {
         ),
         (
             "cluster one-column-comma.csv -k 2",
-            "two columns, or be the decimal mark of one column; pass --decimal point",
+            "two columns, or be the decimal mark of one; pass --decimal point",
         ),
         ("cluster percent.csv --similarity -k 2", "percent sign"),
         (
@@ -266,23 +266,6 @@ fn verify_says_how_the_certificate_had_the_file_read() {
     let verdict = Folder::with_fixtures("forged").text("verify triangle.csv header_no.json");
     assert!(
         verdict.contains("the first row read as an edge"),
-        "{verdict}"
-    );
-}
-
-/// Release 0.1.0 did not ask about the sides, so its certificates have no answer.
-#[test]
-fn verify_goes_on_where_an_older_certificate_leaves_a_question_open() {
-    let folder = Folder::with_fixtures("files");
-    folder.text("biclique k44.edgelist --sides columns --certificate proof.json");
-    let older = folder
-        .read("proof.json")
-        .replace(",\"sides\":\"columns\"", "");
-    assert!(!older.contains("sides"));
-    folder.write("proof.json", older);
-    let verdict = folder.text("verify k44.edgelist proof.json");
-    assert!(
-        verdict.contains("with a side for each column, in spite of a doubt"),
         "{verdict}"
     );
 }

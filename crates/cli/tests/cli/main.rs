@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod advice;
 mod answers;
 mod certificates;
 mod clustering;
@@ -11,6 +12,7 @@ mod generate;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod reading;
 mod sdp;
 mod stored;
 mod thesis;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::error::{ReadError, Result};
-use crate::{Data, Groups, Names, Reading};
+use super::prelude::*;
+use crate::Groups;
 
 /// Everything that reading a file gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +18,11 @@ pub struct Dataset {
     pub omitted: Vec<OmittedRow>,
     /// The clustering in the reading's `label_column`.
     pub labels: Option<Groups>,
-    /// The choices made, with which the file reads the same way again.
+    /// The choices made and the layout, with which the file reads the same way again.
     pub reading: Reading,
     /// What the reader passed over or took for granted, in words for the file's owner.
-    pub notes: Vec<String>,
-    /// The questions at which [`read`](crate::read()) stops and [`reread`](crate::reread) went on.
+    pub notes: Vec<Note>,
+    /// The faults at which [`read`](crate::read()) stops and [`reread`](crate::reread) went on.
     pub doubts: Vec<String>,
 }
 
@@ -49,53 +49,100 @@ impl Dataset {
 }
 
 /// The choices and the notes of a reading under way.
+#[derive(Default)]
 pub(crate) struct Context {
     pub(crate) reading: Reading,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     doubts: Vec<String>,
-    /// Whether the reading comes from a certificate, whose digest will tell if it is right.
-    pub(crate) is_repeat: bool,
+    /// Whether the file's owner can be asked. Otherwise the reading is a certificate's.
+    pub(crate) is_first: bool,
+    /// Whether similarities will do in place of points.
+    pub(crate) may_be_network: bool,
+    /// The columns of a sheet whose formulas were never calculated, each with the line of its first.
+    pub(crate) uncalculated: Vec<(usize, usize)>,
 }
 
 impl Context {
-    pub(crate) fn new(reading: &Reading, is_repeat: bool) -> Self {
-        Self {
-            reading: Reading {
-                dropped_rows: Vec::new(),
-                ..reading.clone()
-            },
-            notes: Vec::new(),
-            doubts: Vec::new(),
-            is_repeat,
+    pub(crate) fn first(reading: &Reading) -> Self {
+        let mut context = Self::again(reading);
+        (context.reading.layout, context.is_first) = (None, true);
+        context
+    }
+
+    pub(crate) fn again(reading: &Reading) -> Self {
+        let mut context = Self::default();
+        context.reading.clone_from(reading);
+        context.reading.dropped_rows.clear();
+        context
+    }
+
+    /// Notes what was taken for granted.
+    pub(crate) fn note(&mut self, message: impl Into<String>) -> &mut Note {
+        let message = message.into();
+        // A long file may give the same cause on every line.
+        match self.notes.iter().position(|note| note.message == message) {
+            Some(place) => &mut self.notes[place],
+            None => self.notes.push_mut(Note::assumed(message)),
         }
     }
 
-    pub(crate) fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+    /// Notes that these `lines`, if there are any, were passed over or left out, and `why`.
+    pub(crate) fn pass_lines(&mut self, why: &str, lines: &[usize]) {
+        if !lines.is_empty() {
+            self.pass(format!("{why}: {}", named("line", lines)));
+        }
     }
 
-    /// Stops with `doubt`, unless this is a repeat.
-    ///
-    /// A certificate cannot have answered a question that its writer did not ask, so a repeat
-    /// takes the answer that was then assumed, and `assume` puts that on record.
-    pub(crate) fn doubt(&mut self, doubt: ReadError, assume: fn(&mut Reading)) -> Result<()> {
-        if !self.is_repeat {
+    /// Notes what was passed over.
+    pub(crate) fn pass(&mut self, message: impl Into<String>) -> &mut Note {
+        let note = self.note(message);
+        note.kind = NoteKind::PassedOver;
+        note
+    }
+
+    /// Stops a first reading at a fault that one can read past. A later one has a digest to tell
+    /// whether that was right, so it goes on and puts the fault on record.
+    pub(crate) fn doubt(&mut self, doubt: ReadError) -> Result<()> {
+        if self.is_first {
             return Err(doubt);
         }
         // A few are enough to warn, and a long file may raise one on every line.
-        if self.doubts.len() < 3 {
-            let line = doubt.line.map(|line| format!("line {line}: "));
-            self.doubts.push(line.unwrap_or_default() + &doubt.message);
-        }
-        assume(&mut self.reading);
+        self.doubts
+            .extend((self.doubts.len() < 3).then_some(doubt.message));
         Ok(())
     }
 
-    pub(crate) fn finish(self, data: Data, names: Names, column_names: Option<Names>) -> Dataset {
+    /// Turns a request for points into one for similarities, where that is allowed.
+    pub(crate) fn expect_network(&mut self) -> Result<()> {
+        match self.reading.kind {
+            Kind::Points if self.may_be_network => self.reading.kind = Kind::Similarity,
+            Kind::Points => {
+                let error = refusal!(Network, "this is a network, not a table of points");
+                return Err(error.or(Choice::Kind(Kind::Similarity), "to cluster its vertices"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.reading.layout == Some(Layout::Memory)
+    }
+
+    /// The names of items that have none. A file counts them from 1, and a program from 0.
+    pub(crate) fn numbered(&self, count: usize) -> Names {
+        match self.is_in_memory() {
+            false => Names::Counted(count),
+            true => Names::Numbers((0..count as u32).collect()),
+        }
+    }
+
+    pub(crate) fn finish(mut self, data: Data, names: Names, columns: Option<Names>) -> Dataset {
+        self.reading.layout.get_or_insert(Layout::Fixed);
         Dataset {
             data,
             names,
-            column_names,
+            column_names: columns,
             omitted: Vec::new(),
             labels: None,
             reading: self.reading,

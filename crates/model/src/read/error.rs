@@ -1,8 +1,8 @@
-//! Why a file could not be read.
+//! Why a file could not be read, and what its owner should know if it could.
 
 use std::{fmt, io};
 
-use crate::{Decimal, Directed, Format, Kind, Sides};
+use super::prelude::*;
 
 /// A refused file: which, where and why.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +19,27 @@ pub struct ReadError {
     pub remedies: Vec<Remedy>,
 }
 
-/// A change to the [`Reading`](crate::Reading) that settles a [`ReadError`].
+/// What the owner of a file that was read should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// What the reader did.
+    pub kind: NoteKind,
+    /// What it did that to.
+    pub message: String,
+    /// The ways to have it do otherwise.
+    pub remedies: Vec<Remedy>,
+}
+
+/// The classes of [`Note`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoteKind {
+    /// A part of the file is not in the data.
+    PassedOver,
+    /// The reader took something for granted.
+    Assumed,
+}
+
+/// A change to the [`Reading`] that settles a [`ReadError`] or a [`Note`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remedy {
     /// What to set.
@@ -28,7 +48,7 @@ pub struct Remedy {
     pub purpose: &'static str,
 }
 
-/// A field of [`Reading`](crate::Reading), with its value where the reader can propose one.
+/// A field of [`Reading`], with its value where the reader can propose one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// Another kind of data.
@@ -43,6 +63,8 @@ pub enum Choice {
     EdgeColumns,
     /// Whether there is a header.
     Header(bool),
+    /// How many rows the header has.
+    HeaderRows(usize),
     /// The file's encoding.
     Encoding,
     /// One of the workbook's sheets.
@@ -57,47 +79,86 @@ pub enum Choice {
     KeepNa,
     /// This way to count arcs.
     Directed(Directed),
+    /// This way to count an edge that is listed again.
+    Repeats(Repeats),
+    /// This way to pair a matrix's columns with its rows.
+    Matching(Matching),
     /// These sides.
     Sides(Sides),
+    /// This attribute as the weight of an edge.
+    EdgeWeight(String),
     /// A least weight.
     MinWeight,
     /// Passing over the vertex weights.
     Unweighted,
 }
 
-impl fmt::Display for Choice {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Kind(kind) => write!(out, "`kind` to {kind:?}"),
-            Self::Format(format) => write!(out, "`format` to {format:?}"),
-            Self::Columns(columns) => write!(out, "`columns` to {columns}"),
-            Self::AnyColumns | Self::EdgeColumns => write!(out, "`columns`"),
-            Self::Header(header) => write!(out, "`header` to {header}"),
-            Self::Encoding => write!(out, "`encoding`"),
-            Self::Sheet => write!(out, "`sheet`"),
-            Self::Decimal(mark) => write!(out, "`decimal` to {mark:?}"),
-            Self::Totals(totals) => write!(out, "`totals` to {totals}"),
-            Self::DropMissing => write!(out, "`drop_missing`"),
-            Self::KeepNa => write!(out, "`keep_na`"),
-            Self::Directed(directed) => write!(out, "`directed` to {directed:?}"),
-            Self::Sides(sides) => write!(out, "`sides` to {sides:?}"),
-            Self::MinWeight => write!(out, "`min_weight`"),
-            Self::Unweighted => write!(out, "`vertex_weights` to Ignored"),
+impl Choice {
+    /// `reading` with this choice made, unless only the file's owner can give its value.
+    pub fn applied(&self, reading: &Reading) -> Option<Reading> {
+        let mut new = reading.clone();
+        match self.clone() {
+            Self::Kind(kind) => new.kind = kind,
+            Self::Format(format) => new.format = Some(format),
+            Self::Columns(columns) => new.columns = Some(columns),
+            Self::Header(header) => new.header = Some(header),
+            Self::HeaderRows(rows) => new.header_rows = Some(rows),
+            Self::Decimal(mark) => new.decimal = Some(mark),
+            Self::Totals(totals) => new.totals = Some(totals),
+            Self::DropMissing => new.drop_missing = true,
+            Self::KeepNa => new.keep_na = true,
+            Self::Directed(directed) => new.directed = Some(directed),
+            Self::Repeats(repeats) => new.repeats = Some(repeats),
+            Self::Matching(matching) => new.matching = Some(matching),
+            Self::Sides(sides) => new.sides = Some(sides),
+            Self::EdgeWeight(name) => new.edge_weight = Some(name),
+            Self::Unweighted => new.vertex_weights = Some(VertexWeights::Ignored),
+            Self::AnyColumns
+            | Self::EdgeColumns
+            | Self::Encoding
+            | Self::Sheet
+            | Self::MinWeight => return None,
         }
+        Some(new)
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| format!(", line {line}"));
-        let advice = self.advice("set", Choice::to_string);
-        write!(
-            out,
-            "{}{}: {}{advice}",
-            self.file,
-            line.unwrap_or_default(),
-            self.message
-        )
+        let line = (self.line).map_or(String::new(), |line| format!(", line {line}"));
+        let advice = advice(&self.remedies, "choose", |choice| format!("`{choice:?}`"));
+        write!(out, "{}{line}: {}{advice}", self.file, self.message)
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let advice = advice(&self.remedies, "choose", |choice| format!("`{choice:?}`"));
+        write!(out, "{}{advice}", self.message)
+    }
+}
+
+/// The `remedies` as the end of a message, in a front end's words: `; VERB A if …, or B if …`.
+pub fn advice(remedies: &[Remedy], verb: &str, word: impl Fn(&Choice) -> String) -> String {
+    let worded = |remedy: &Remedy| format!("{} {}", word(&remedy.choice), remedy.purpose);
+    match Vec::from_iter(remedies.iter().map(worded)).join(", or ") {
+        none if none.is_empty() => none,
+        all => format!("; {verb} {all}"),
+    }
+}
+
+impl Note {
+    pub(crate) fn assumed(message: String) -> Self {
+        let (kind, remedies) = (NoteKind::Assumed, Vec::new());
+        Self {
+            kind,
+            message,
+            remedies,
+        }
+    }
+
+    pub(crate) fn or_if(&mut self, applies: bool, choice: Choice, purpose: &'static str) {
+        (self.remedies).extend(applies.then_some(Remedy { choice, purpose }));
     }
 }
 
@@ -108,7 +169,7 @@ pub enum ReadErrorKind {
     Io,
     /// The file breaks the rules of its format.
     Malformed,
-    /// The file has several readings, and a field of [`Reading`](crate::Reading) must pick one.
+    /// The file has several readings, and a field of [`Reading`] must pick one.
     Ambiguous,
     /// The file is a network, where points were asked for.
     Network,
@@ -116,20 +177,10 @@ pub enum ReadErrorKind {
     TooLarge,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, ReadError>;
+pub(crate) type Result<T, E = ReadError> = std::result::Result<T, E>;
 
 impl ReadError {
-    /// The remedies as the end of the message, in a front end's words: `; VERB A if …, or B if …`.
-    pub fn advice(&self, verb: &str, word: impl Fn(&Choice) -> String) -> String {
-        let worded = |remedy: &Remedy| format!("{} {}", word(&remedy.choice), remedy.purpose);
-        let remedies: Vec<_> = self.remedies.iter().map(worded).collect();
-        if remedies.is_empty() {
-            return String::new();
-        }
-        format!("; {verb} {}", remedies.join(", or "))
-    }
-
-    fn new(kind: ReadErrorKind, message: String) -> Self {
+    pub(crate) fn new(kind: ReadErrorKind, message: String) -> Self {
         Self {
             file: String::new(),
             line: None,
@@ -139,23 +190,23 @@ impl ReadError {
         }
     }
 
-    pub(crate) fn or(mut self, choice: Choice, purpose: &'static str) -> Self {
-        self.remedies.push(Remedy { choice, purpose });
+    pub(crate) fn or(self, choice: Choice, purpose: &'static str) -> Self {
+        self.or_if(true, choice, purpose)
+    }
+
+    pub(crate) fn or_if(mut self, applies: bool, choice: Choice, purpose: &'static str) -> Self {
+        (self.remedies).extend(applies.then_some(Remedy { choice, purpose }));
         self
     }
 
-    pub(crate) fn at(self, line: usize) -> Self {
-        Self {
-            line: Some(line),
-            ..self
-        }
+    pub(crate) fn at(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
     }
 
-    pub(crate) fn in_file(self, file: &str) -> Self {
-        Self {
-            file: file.to_owned(),
-            ..self
-        }
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        self.file = file.to_owned();
+        self
     }
 }
 
@@ -169,33 +220,35 @@ impl From<io::Error> for ReadError {
     }
 }
 
-pub(crate) fn malformed(message: impl Into<String>) -> ReadError {
-    ReadError::new(ReadErrorKind::Malformed, message.into())
+/// Puts the number of a line on a result's error.
+pub(crate) trait AtLine {
+    fn at(self, line: usize) -> Self;
 }
 
-pub(crate) fn not_points() -> ReadError {
-    let message = "this is a network, not a table of points";
-    ReadError::new(ReadErrorKind::Network, message.into())
-        .or(Choice::Kind(Kind::Similarity), "to cluster its vertices")
+impl<T> AtLine for Result<T> {
+    fn at(self, line: usize) -> Self {
+        self.map_err(|error| error.at(line))
+    }
 }
 
-pub(crate) fn ambiguous(message: impl Into<String>) -> ReadError {
-    ReadError::new(ReadErrorKind::Ambiguous, message.into())
+/// An error of some kind, with a message as for `format!`.
+macro_rules! refusal {
+    ($kind:ident, $($message:tt)*) => {
+        ReadError::new($crate::ReadErrorKind::$kind, format!($($message)*))
+    };
 }
-
-pub(crate) fn too_large(message: impl Into<String>) -> ReadError {
-    ReadError::new(ReadErrorKind::TooLarge, message.into())
-}
+macro_rules! malformed { ($($all:tt)*) => { refusal!(Malformed, $($all)*) } }
+macro_rules! ambiguous { ($($all:tt)*) => { refusal!(Ambiguous, $($all)*) } }
+macro_rules! too_large { ($($all:tt)*) => { refusal!(TooLarge, $($all)*) } }
+macro_rules! bail { ($($all:tt)*) => { return Err(malformed!($($all)*)) } }
+macro_rules! bail_at { ($line:expr, $($all:tt)*) => { return Err(malformed!($($all)*).at($line)) } }
+pub(crate) use {ambiguous, bail, bail_at, malformed, refusal, too_large};
 
 /// Passes `count` on unless it is above `limit`.
 #[inline]
 pub(crate) fn within(count: usize, limit: usize, what: &str) -> Result<usize> {
-    if count > limit {
-        return Err(too_large(format!(
-            "too many {what}: {count}, where the limit is {limit}"
-        )));
-    }
-    Ok(count)
+    let refusal = || too_large!("too many {what}: {count}, where the limit is {limit}");
+    (count <= limit).then_some(count).ok_or_else(refusal)
 }
 
 /// An empty vector with room for `count` values, or an error that says `what` does not fit.
@@ -203,46 +256,36 @@ pub(crate) fn reserved<T>(count: usize, what: impl fmt::Display) -> Result<Vec<T
     let mut values = Vec::new();
     match values.try_reserve_exact(count) {
         Ok(()) => Ok(values),
-        Err(_) => Err(too_large(format!("{what} does not fit in memory"))),
+        Err(_) => Err(too_large!("{what} does not fit in memory")),
     }
+}
+
+/// Refuses `what` unless so many `bytes` can be had, since a failed allocation would abort.
+pub(crate) fn check_bytes(bytes: usize, what: impl fmt::Display) -> Result<()> {
+    std::hint::black_box(reserved::<u8>(bytes, what)).map(drop)
 }
 
 /// A piece of the file as a message shows it: quoted, short and free of control characters.
 pub(crate) fn shown(text: impl AsRef<[u8]>) -> String {
     let text = String::from_utf8_lossy(text.as_ref());
-    let printable = text.chars().map(|c| {
-        if c.is_control() {
-            char::REPLACEMENT_CHARACTER
-        } else {
-            c
-        }
-    });
-    let start: String = printable.take(40).collect();
-    let cut = if text.chars().nth(40).is_some() {
-        "…"
-    } else {
-        ""
-    };
-    format!("`{start}{cut}`")
+    let start = String::from_iter(text.chars().take(40));
+    let cut = if start.len() < text.len() { "…" } else { "" };
+    format!("`{}{cut}`", start.replace(char::is_control, "\u{fffd}"))
 }
 
 /// The first few of `items`, and a count of the others.
-pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    const SHOWN: usize = 10;
-    let others = items.len().saturating_sub(SHOWN);
-    let list = items.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if others == 0 {
-        list
-    } else {
-        format!("{list} and {others} more")
+pub(crate) fn listed(mut items: impl Iterator<Item = String>) -> String {
+    let list = Vec::from_iter(items.by_ref().take(10)).join(", ");
+    match items.count() {
+        0 => list,
+        others => format!("{list} and {others} more"),
     }
 }
 
-/// `line 3`, or `lines 3, 4, 9`.
-pub(crate) fn on_lines(lines: &[usize]) -> String {
-    let plural = if lines.len() == 1 { "" } else { "s" };
-    format!(
-        "line{plural} {}",
-        listed(lines.iter().map(usize::to_string))
-    )
+/// `line 3`, or `lines 3, 4, 9`, where the `noun` is `line`.
+pub(crate) fn named(noun: &str, items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items = Vec::from_iter(items);
+    let plural = if items.len() == 1 { "" } else { "s" };
+    let items = items.iter().map(ToString::to_string);
+    format!("{noun}{plural} {}", listed(items))
 }

@@ -1,24 +1,20 @@
-//! The ways in: each finds out what a file is, and hands it to its reader.
+//! The ways in: each finds out what a file is, and hands it to its parser.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::dataset::{Context, Dataset};
-use super::detect::{self, Container};
-use super::error::{Choice, ReadError, ReadErrorKind, Result, malformed, not_points};
+use ndarray::Array2;
+
 use super::graph::{dimacs, gml, graph6, market, metis, neighbours, pajek, vertex_weights, xml};
+use super::layout::format::{self, Container};
+use super::layout::{decimals, separator, shape};
+use super::prelude::*;
+use super::table::body::Table;
 use super::table::labels::{self, Labels};
-use super::table::layout::Table;
 use super::table::links::{self, Links};
-use super::table::rows::Rows;
-use super::table::sample::Purpose;
-use super::table::{adjacency, array, edge_list, points, shape, square, tsplib, weights, workbook};
-use super::text::lines::Lines;
-use super::text::rewindable::Rewindable;
-use super::text::source::Source;
-use super::{picture, symmetric};
-use crate::{Format, Kind, Names, Reading, VertexWeights, limits};
+use super::table::{array, edge_list, grid, points, weights, workbook};
+use super::{matrix, picture, tsplib};
 
 /// Reads the file at `path`. See [`read`].
 pub fn read_path(path: impl AsRef<Path>, reading: &Reading) -> Result<Dataset> {
@@ -31,33 +27,15 @@ pub fn read_path(path: impl AsRef<Path>, reading: &Reading) -> Result<Dataset> {
 ///
 /// `name` is for messages. Its extension counts only for formats that do not announce themselves.
 pub fn read(source: impl Read, name: &str, reading: &Reading) -> Result<Dataset> {
-    read_weighted(source, name, Context::new(reading, false))
-}
-
-/// Reads `source` as a certificate's `reading` says, for a caller who will compare the digests.
-///
-/// Where [`read`] would stop at a question that the certificate's release did not yet ask, this
-/// goes on as that release did. [`Dataset::selections`] then says what was assumed.
-pub fn reread(source: impl Read, name: &str, reading: &Reading) -> Result<Dataset> {
-    read_weighted(source, name, Context::new(reading, true))
+    read_with(source, name, Context::first(reading))
 }
 
 /// Reads `source` as a table of points or, if it proves to be a network, as similarities. The
 /// reading that comes back says which.
 pub fn read_points_or_network(source: impl Read, name: &str, reading: &Reading) -> Result<Dataset> {
-    let as_kind = |kind| Reading {
-        kind,
-        ..reading.clone()
-    };
-    let mut source = Rewindable::new(source);
-    match read(&mut source, name, &as_kind(Kind::Points)) {
-        Err(error) if error.kind == ReadErrorKind::Network => read(
-            source.rewind().ok_or(error)?,
-            name,
-            &as_kind(Kind::Similarity),
-        ),
-        points => points,
-    }
+    let mut context = Context::first(reading);
+    (context.reading.kind, context.may_be_network) = (Kind::Points, true);
+    read_with(source, name, context)
 }
 
 /// Reads labels for the items of `dataset`, as numpy, pandas, R or [`crate::write::labels`] write them.
@@ -77,10 +55,12 @@ pub fn read_weights(source: impl Read, name: &str, mut dataset: Dataset) -> Resu
     let read = || {
         let (weights, notes) = read_beside(source, &dataset, weights::read)?;
         dataset.notes.extend(notes);
-        dataset.reading.vertex_weights = Some(VertexWeights::Given(weights.clone()));
-        vertex_weights::attach(weights, dataset)
+        let mut dataset = vertex_weights::attach_reals(&weights, dataset)?;
+        let given = vertex_weights::exact(&weights)?.0;
+        dataset.reading.vertex_weights = Some(VertexWeights::Given(given));
+        Ok(dataset)
     };
-    read().map_err(|error| error.in_file(name))
+    read().map_err(|error: ReadError| error.in_file(name))
 }
 
 /// Hands the rows of a small table about the items of `dataset` to `read`.
@@ -90,27 +70,74 @@ fn read_beside<T>(
     read: impl FnOnce(Rows, &Dataset, Context) -> Result<T>,
 ) -> Result<T> {
     let bytes = Source::new(source)?.into_vec(limits::WHOLE_FILE_BYTES)?;
+    let mut context = Context::first(&Reading::default());
     // The table may come from the data's own program, or from one that writes UTF-8.
-    let encoding = dataset.reading.encoding.clone();
-    let reading = Reading {
-        encoding: encoding.filter(|_| str::from_utf8(&bytes).is_err()),
-        ..Reading::default()
-    };
-    let (source, mut context) = (Source::new(&bytes[..])?, Context::new(&reading, false));
-    let rows = match detect::container(source.start())? {
-        Container::Text => Rows::new(text(source, &context)?, &context.reading),
-        Container::Workbook => workbook::rows(source, &mut context)?,
-        Container::Array => array::rows(array::read(source)?.view(), &mut context)?,
-    };
-    read(rows, dataset, context)
+    if str::from_utf8(&bytes).is_err() {
+        context.reading.encoding = dataset.reading.encoding.clone();
+    }
+    let rows = rows(Source::new(&bytes[..])?, None, &mut context);
+    rows.and_then(|rows| read(rows, dataset, context))
+        .map_err(|mut error| {
+            // The other choices are about the file of the data.
+            let applies = |choice: &Choice| matches!(choice, Choice::Decimal(_) | Choice::Encoding);
+            error.remedies.retain(|remedy| applies(&remedy.choice));
+            error
+        })
 }
 
-fn read_weighted(source: impl Read, name: &str, context: Context) -> Result<Dataset> {
-    let weigh = |dataset: Dataset| match &dataset.reading.vertex_weights {
+/// The rows of a table in any container. Without a `separator`, that of a text is detected.
+pub(super) fn rows<'a>(
+    source: Source<'a>,
+    separator: Option<Separator>,
+    context: &mut Context,
+) -> Result<Rows<'a>> {
+    match format::container(source.start())? {
+        Container::Text => Ok(split(text(source, context)?, separator, context)),
+        Container::Workbook => workbook::rows(source, context),
+        Container::Array => Ok(array::rows(array::read(source)?)),
+        #[cfg(feature = "parquet")]
+        Container::Parquet => super::table::parquet::rows(source),
+        #[cfg(not(feature = "parquet"))]
+        Container::Parquet => Err(malformed!(
+            "Parquet is read only with the feature `parquet`"
+        )),
+    }
+}
+
+fn split<'a>(lines: Lines<'a>, separator: Option<Separator>, context: &Context) -> Rows<'a> {
+    let separator = separator.unwrap_or_else(|| separator::detect(&lines, context.reading.decimal));
+    Rows::of_text(lines, separator)
+}
+
+fn text<'a>(source: Source<'a>, context: &Context) -> Result<Lines<'a>> {
+    let declared = || xml::declared_encoding(source.start());
+    let label = context.reading.encoding.clone().or_else(declared);
+    let (bytes, check) = source.decoded(label.as_deref())?;
+    // A certificate's digest vouches for the bytes of names, whatever their encoding.
+    let is_checked = context.is_first || context.reading.encoding.is_some();
+    Lines::new(bytes, is_checked.then_some(check))
+}
+
+pub(super) fn read_with(source: impl Read, name: &str, context: Context) -> Result<Dataset> {
+    let complete = |dataset: Dataset| match &dataset.reading.vertex_weights {
+        _ if dataset.reading.label_column.is_some() && dataset.labels.is_none() => Err(malformed!(
+            "only a table of points, or the vertices of GML, GraphML, GEXF and Pajek, hold labels",
+        )),
+        _ if dataset.reading.weight_column.is_some() && dataset.reading.kind != Kind::Points => {
+            Err(malformed!("only a table of points has a column of weights"))
+        }
+        _ if dataset.reading.edge_weight.is_some()
+            && !matches!(
+                dataset.reading.format,
+                Some(Format::Gml | Format::Graphml | Format::Gexf)
+            ) =>
+        {
+            bail!("only the edges of GML, GraphML and GEXF have attributes")
+        }
         Some(VertexWeights::Given(weights)) => vertex_weights::attach(weights.clone(), dataset),
         _ => Ok(dataset),
     };
-    let dataset = read_any(source, name, context).and_then(weigh);
+    let dataset = read_any(source, name, context).and_then(complete);
     dataset.map_err(|error| error.in_file(name))
 }
 
@@ -119,101 +146,62 @@ fn read_any(source: impl Read, name: &str, mut context: Context) -> Result<Datas
     if context.reading.kind == Kind::Image {
         return picture::read(source, context);
     }
-    let Reading {
-        weight_column,
-        label_column,
-        kind,
-        ..
-    } = &context.reading;
-    if weight_column.as_ref().or(label_column.as_ref()).is_some() && *kind != Kind::Points {
-        return Err(malformed(
-            "only a table of points has a column of weights or of labels",
-        ));
-    }
-    let container = detect::container(source.start())?;
+    let container = format::container(source.start())?;
     if context.reading.sheet.is_some() && container != Container::Workbook {
-        return Err(malformed("this is not a workbook, so it has no sheets"));
+        bail!("this is not a workbook, so it has no sheets");
     }
-    match container {
-        Container::Text => read_text(text(source, &context)?, name, context),
-        Container::Workbook => read_table(workbook::rows(source, &mut context)?, context),
-        Container::Array => read_array(array::read(source)?, context),
+    match (&context.reading.layout, container) {
+        (Some(Layout::Table(layout)), _) => {
+            let separator = layout.separator.or(Some(Separator::Comma));
+            read_table(rows(source, separator, &mut context)?, context)
+        }
+        (_, Container::Text) => read_text(text(source, &context)?, name, context),
+        (_, Container::Array) => read_array(array::read(source)?, context),
+        _ => read_table(rows(source, None, &mut context)?, context),
     }
-}
-
-fn text<'a>(source: Source<'a>, context: &Context) -> Result<Lines<'a>> {
-    let (bytes, check) = source.decoded(context.reading.encoding.as_deref())?;
-    // Release 0.1.0 took any bytes for names, and its certificates record no encoding.
-    let is_checked = !context.is_repeat || context.reading.encoding.is_some();
-    Lines::new(bytes, is_checked.then_some(check))
 }
 
 fn read_text(lines: Lines, name: &str, mut context: Context) -> Result<Dataset> {
-    let format = detect::format(&lines, name, &context.reading)?;
-    context.reading.format = format;
-    match (format, context.reading.kind) {
-        (None | Some(Format::Matrix | Format::Edges), _) => {
-            read_table(Rows::new(lines, &context.reading), context)
-        }
-        (Some(Format::Tsplib), Kind::Points) => {
-            let Reading {
-                weight_column,
-                label_column,
-                ..
-            } = &context.reading;
-            if weight_column.is_some() || label_column.is_some() {
-                return Err(malformed(
-                    "a TSPLIB file has no column of weights or of labels",
-                ));
-            }
-            tsplib::read(lines, context)
-        }
-        (Some(Format::Tsplib), _) => Err(malformed(
-            "a TSPLIB file holds points, not a graph or a matrix",
-        )),
-        (Some(Format::MatrixMarket), Kind::Points) => {
-            points::from_array(market::read_dense(lines, &mut context)?, context)
-        }
-        (_, Kind::Points) => Err(not_points()),
-        (Some(Format::Dimacs), _) => dimacs::read_text(lines, context),
-        (Some(Format::DimacsBinary), _) => dimacs::read_binary(lines, context),
-        (Some(Format::MatrixMarket), _) => market::read(lines, context),
-        (Some(Format::Metis), _) => metis::read(lines, context),
-        (Some(Format::Gml), _) => gml::read(lines, context),
-        (Some(Format::Graphml | Format::Gexf), _) => xml::read(lines, context),
-        (Some(Format::Graph6), _) => graph6::read(lines, context),
-        (Some(Format::Pajek), _) => pajek::read(lines, context),
-        (Some(Format::AdjacencyList), _) => neighbours::read_networkx(lines, context),
-        (Some(Format::Lgl), _) => neighbours::read_lgl(lines, context),
+    if context.reading.layout.is_none() {
+        context.reading.format = format::of_text(&lines, name, &context.reading)?;
     }
+    if context.is_first && context.reading.format == Some(Format::Pajek) {
+        context.reading.decimal = context.reading.decimal.or(decimals::of_pajek(&lines));
+    }
+    let parse: fn(Lines, Context) -> Result<Dataset> = match context.reading.format {
+        None | Some(Format::Matrix | Format::Edges) => {
+            return read_table(split(lines, None, &context), context);
+        }
+        Some(Format::Tsplib) => return tsplib::read(lines, context),
+        Some(Format::MatrixMarket) => return market::read(lines, context),
+        Some(Format::Dimacs) => dimacs::read_text,
+        Some(Format::DimacsBinary) => dimacs::read_binary,
+        Some(Format::Metis) => metis::read,
+        Some(Format::Gml) => gml::read,
+        Some(Format::Graphml | Format::Gexf) => xml::read,
+        Some(Format::Graph6) => graph6::read,
+        Some(Format::Pajek) => pajek::read,
+        Some(Format::AdjacencyList) => neighbours::read_networkx,
+        Some(Format::Lgl) => neighbours::read_lgl,
+    };
+    context.expect_network()?;
+    parse(lines, context)
 }
 
-fn read_array(values: ndarray::Array2<f64>, mut context: Context) -> Result<Dataset> {
-    let reading = &context.reading;
-    let is_matrix = reading.format != Some(Format::Edges) && reading.columns.is_none();
-    match Purpose::of(reading.kind) {
-        Purpose::Points => points::from_array(values, context),
-        Purpose::Square if is_matrix && values.is_square() => {
-            let names = Names::Counted(values.nrows());
-            symmetric::finish(values, names, false, context)
-        }
-        _ => read_table(array::rows(values.view(), &mut context)?, context),
+fn read_array(values: Array2<f64>, mut context: Context) -> Result<Dataset> {
+    if context.reading.layout.is_none() && shape::may_list_edges(&values, &context.reading) {
+        return read_table(array::rows(values), context);
     }
+    context.reading.format = Some(Format::Matrix);
+    matrix::dense(values, Default::default(), context)
 }
 
 fn read_table(rows: Rows, mut context: Context) -> Result<Dataset> {
-    let purpose = Purpose::of(context.reading.kind);
-    let table = Table::new(rows, purpose, &mut context)?;
-    let format = context.reading.format;
-    let format = format.unwrap_or_else(|| shape::of(&table, &context.reading));
-    context.reading.format = Some(format);
-    match (format, purpose) {
-        (Format::Edges, Purpose::Points) => {
-            Err(not_points().or(Choice::Format(Format::Matrix), "if its rows are points"))
-        }
-        (Format::Edges, _) => edge_list::read(table, context),
-        (_, Purpose::Points) => points::read(table, context),
-        (_, Purpose::Square) => square::read(table, context),
-        _ => adjacency::read(table, context),
+    let table = Table::new(rows, &mut context)?;
+    match (context.reading.format, context.reading.kind) {
+        (Some(Format::Edges), _) => edge_list::read(table, context),
+        (_, Kind::Points) => points::read(table, context),
+        (_, Kind::Graph | Kind::Bipartite) => grid::read_pattern(table, context),
+        _ => grid::read_square(table, context),
     }
 }

@@ -7,10 +7,8 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::dataset::{Context, Dataset};
-use super::error::{ReadError, Result, ambiguous, malformed, reserved, too_large, within};
-use super::text::source::Source;
-use crate::{Data, Image, Names, limits};
+use super::prelude::*;
+use crate::Image;
 
 pub(super) fn read(source: Source, mut context: Context) -> Result<Dataset> {
     let bytes = source.into_vec(limits::IMAGE_BYTES)?;
@@ -19,19 +17,13 @@ pub(super) fn read(source: Source, mut context: Context) -> Result<Dataset> {
         .into_decoder()
         .map_err(refusal)?;
     let (width, height) = decoder.dimensions();
-    let pixels = within(
-        (width as usize).saturating_mul(height as usize),
-        limits::PIXELS,
-        "pixels",
-    )?;
+    let pixels = (width as usize).saturating_mul(height as usize);
+    within(pixels, limits::PIXELS, "pixels")?;
     // The decoded picture, and a copy to turn or convert it.
     let room = 2 * decoder.total_bytes() as usize;
-    std::hint::black_box(reserved::<u8>(
-        room,
-        format_args!("a picture of {pixels} pixels"),
-    )?);
+    check_bytes(room, format_args!("a picture of {pixels} pixels"))?;
     if is_cut_jpeg(&bytes) {
-        return Err(malformed("the image is cut short"));
+        bail!("the image is cut short");
     }
     let orientation = decoder.orientation().map_err(refusal)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(refusal)?;
@@ -81,24 +73,14 @@ fn spread_levels(picture: &mut DynamicImage, context: &mut Context) -> Result<()
         DynamicImage::ImageRgba16(pixels) => (pixels, 4, 3),
         _ => return Ok(()),
     };
-    let values = || {
-        samples
-            .chunks_exact(stride)
-            .flat_map(|pixel| &pixel[..colours])
-            .copied()
-    };
+    let pixels = || samples.chunks_exact(stride);
+    let values = || pixels().flat_map(|pixel| &pixel[..colours]).copied();
     let (darkest, brightest) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
     // A multiple of 257 is an 8-bit sample written twice.
     let is_exact = values().all(|value| value % 257 == 0);
     let is_faint = !is_exact && (1..u16::MAX / 2).contains(&(brightest - darkest));
-    match context.reading.levels {
-        // A certificate's reading has its levels already, if the picture was stretched.
-        None if is_faint && context.is_repeat => {
-            let message = "the 16-bit samples use little of their range, and were not stretched";
-            context.doubt(ambiguous(message), |_| {})?;
-        }
-        None if is_faint => context.reading.levels = Some([darkest, brightest]),
-        _ => {}
+    if is_faint && context.is_first {
+        context.reading.levels.get_or_insert([darkest, brightest]);
     }
     let Some([black, white]) = context.reading.levels else {
         if !is_exact {
@@ -107,7 +89,7 @@ fn spread_levels(picture: &mut DynamicImage, context: &mut Context) -> Result<()
         return Ok(());
     };
     if black >= white {
-        return Err(malformed("the level of black must be below that of white"));
+        bail!("the level of black must be below that of white");
     }
     context.note(format!(
         "the 16-bit samples are rounded to 256 levels, from {black} as black to {white} as white"
@@ -142,13 +124,12 @@ fn on_white(samples: &[u8], channels: usize, context: &mut Context) -> Vec<u8> {
 
 fn refusal(error: ImageError) -> ReadError {
     match error {
-        ImageError::Limits(_) => too_large(format!(
-            "the image is past the limit of {} pixels",
-            limits::PIXELS
-        )),
-        ImageError::Unsupported(_) => {
-            malformed(format!("only PNG and JPEG images are read ({error})"))
+        ImageError::Limits(_) => {
+            too_large!("the image is past the limit of {} pixels", limits::PIXELS)
         }
-        _ => malformed(format!("the image is damaged or cut short: {error}")),
+        ImageError::Unsupported(_) => {
+            malformed!("only PNG and JPEG images are read ({error})")
+        }
+        _ => malformed!("the image is damaged or cut short: {error}"),
     }
 }

@@ -1,37 +1,50 @@
-//! Reads the file that a certificate is about, also where the certificate knows of no file.
+//! Reads the data that a certificate is about, in the form that it states or in another.
 
 use std::io::Read;
 
 use ndarray::Axis;
 
-use super::dataset::Dataset;
-use super::error::{Choice, ReadError};
-use super::graph::ids::name_order;
-use super::open::{read, reread};
-use crate::{Bipartite, Data, Input, Kind, Names, Network, Problem, Reading};
+use super::open::{read, read_with};
+use super::prelude::*;
+use super::{Object, order, stored};
+use crate::{Input, Problem};
 
-/// The most times that a file is read in search of a digest.
-const MOST_READINGS: usize = 24;
+/// The most times that data are read in search of a digest.
+const MOST_READINGS: usize = 32;
 /// In a wider table, no column is tried as the weights.
 const MOST_COLUMNS: usize = 100;
+
+/// Parses `source` by the layout in `reading`, and guesses nothing. A reading without a layout is
+/// taken as a certificate of version 1 or 2 most likely meant it.
+///
+/// A layout may pass over anything, so show [`Dataset::selections`] unless it is your own.
+pub fn reread(source: impl Read, name: &str, reading: &Reading) -> Result<Dataset, ReadError> {
+    match reading.layout {
+        Some(_) => read_with(source, name, Context::again(reading)),
+        None => stored::read(source, name, reading),
+    }
+}
 
 /// What a certificate says about its data.
 #[derive(Clone, Copy, Debug)]
 pub struct Stated<'a> {
     /// The problem that was posed on them.
     pub problem: &'a Problem,
-    /// How they were read, unless they came from a program.
+    /// How they were read, if they were.
     pub reading: Option<&'a Reading>,
     /// Their digest.
     pub digest: &'a str,
 }
 
+/// A reading, and whether it is a certificate's own rather than a first one.
+type Attempt = (Reading, bool);
+
 impl Stated<'_> {
     /// Reads the file that `open` opens, and lets `amend` add to it. The caller must still compare
     /// the digests.
     ///
-    /// If no reading is stated, the file is opened for each that suits the problem, with these
-    /// `columns`, until one has the digest. Named vertices are tried in the order of their names too.
+    /// The stated layout comes first. Only if that does not give the digest is the file taken for
+    /// another form of the data, with these `columns`, and opened again for each reading that suits.
     pub fn read<R: Read, E: From<ReadError>>(
         &self,
         open: impl Fn() -> Result<R, E>,
@@ -39,173 +52,138 @@ impl Stated<'_> {
         columns: Option<&str>,
         amend: impl Fn(Dataset) -> Result<Dataset, E>,
     ) -> Result<Dataset, E> {
-        let read_as = |reading: &Reading, is_repeat: bool| {
-            Ok::<_, E>(match is_repeat {
-                true => reread(open()?, name, reading),
-                false => read(open()?, name, reading),
+        let mut others = self.choices(columns);
+        let own = match self.reading {
+            Some(reading) if reading.layout.is_none() => stored::readings(reading),
+            Some(reading) if reading.layout != Some(Layout::Memory) => {
+                others.insert(0, (reading.clone(), false));
+                vec![reading.clone()]
+            }
+            _ => Vec::new(),
+        };
+        let attempts = own.into_iter().map(|own| (own, true)).chain(others);
+        self.search(attempts.collect(), |(reading, is_own)| {
+            let read = if *is_own { reread } else { read };
+            match read(open()?, name, reading) {
+                Ok(dataset) => amend(dataset).map(Ok),
+                refused => Ok(refused),
+            }
+        })
+    }
+
+    /// As [`Self::read`], for data in memory.
+    pub fn read_object(&self, object: &Object) -> Result<Dataset, ReadError> {
+        let mut attempts = self.choices(Some("all"));
+        attempts
+            .iter_mut()
+            .for_each(|(reading, _)| reading.vertex_weights = None);
+        self.search(attempts, |(reading, is_stored)| {
+            Ok(match is_stored {
+                true => stored::read_object(object, reading),
+                false => object.read_in_place(reading),
             })
-        };
-        // No option of the caller's could apply a remedy.
-        let finish = |attempt: Result<Dataset, ReadError>| {
-            amend(attempt.map_err(|error| ReadError {
-                remedies: Vec::new(),
-                ..error
-            })?)
-        };
-        if let Some(reading) = self.reading {
-            return finish(read_as(reading, true)?);
-        }
-        let plainly = |&(kind, is_repeat): &(Kind, bool)| {
-            let reading = Reading {
-                kind,
-                columns: columns.map(str::to_owned),
-                ..Reading::default()
-            };
-            (reading, is_repeat)
-        };
-        let mut untried = Vec::from_iter(self.kinds().iter().rev().map(plainly));
-        let is_stated = |dataset: &Dataset| dataset.data.view().digest() == self.digest;
-        let mut first = None;
-        for _ in 0..MOST_READINGS {
-            let Some((reading, is_repeat)) = untried.pop() else {
-                break;
-            };
-            let attempt = read_as(&reading, is_repeat)?;
-            // Where the reader would ask, the digest can answer.
-            let remedies = attempt.as_ref().err().into_iter().flat_map(|e| &e.remedies);
-            let answers = remedies.filter_map(|remedy| settled(&reading, &remedy.choice));
-            untried.extend(answers.map(|reading| (reading, false)));
-            let attempt = finish(attempt);
-            if let Ok(dataset) = &attempt {
-                if is_stated(dataset) {
-                    return attempt;
-                }
-                if let Some(sorted) = in_name_order(dataset).filter(is_stated) {
-                    return Ok(sorted);
-                }
-                if let weight_column @ Some(_) = self.weight_column(dataset) {
-                    let weighted = Reading {
-                        weight_column,
-                        ..reading
-                    };
-                    untried.push((weighted, false));
-                }
+        })
+    }
+
+    /// The readings that hold for the data in any form.
+    fn choices(&self, columns: Option<&str>) -> Vec<Attempt> {
+        let kinds = match (self.reading, self.problem) {
+            (Some(reading), _) => vec![reading.kind],
+            (_, Problem::Clique { .. } | Problem::DisjointCliques { .. }) => vec![Kind::Graph],
+            (_, Problem::Biclique { .. }) => vec![Kind::Bipartite],
+            (_, Problem::Segment { .. }) => vec![Kind::Image],
+            (_, Problem::Cluster { .. }) => {
+                vec![Kind::Points, Kind::Similarity, Kind::Distances, Kind::Graph]
             }
-            if first.is_none() || (matches!(first, Some(Err(_))) && attempt.is_ok()) {
-                first = Some(attempt);
+        };
+        let stated = self.reading.cloned().unwrap_or_default();
+        let of_kind = |&kind| Reading {
+            kind,
+            columns: columns.map(str::to_owned),
+            directed: stated.directed,
+            repeats: stated.repeats,
+            matching: stated.matching,
+            sides: stated.sides,
+            min_weight: stated.min_weight,
+            vertex_weights: stated.vertex_weights.clone(),
+            ..Reading::default()
+        };
+        let all = |is_stored| kinds.iter().map(move |kind| (kind, is_stored));
+        let attempts = all(false).chain(all(true).filter(|_| stated.layout.is_none()));
+        Vec::from_iter(attempts.map(|(kind, is_stored)| (of_kind(kind), is_stored)))
+    }
+
+    /// The first of the attempts that has the digest, or else the first that could be read.
+    fn search<E: From<ReadError>>(
+        &self,
+        mut attempts: Vec<Attempt>,
+        read: impl Fn(&Attempt) -> Result<Result<Dataset, ReadError>, E>,
+    ) -> Result<Dataset, E> {
+        let (mut first, mut index) = (None, 0);
+        while index < attempts.len().min(MOST_READINGS) {
+            let (reading, mut next) = (&attempts[index].0, Vec::new());
+            let outcome = match read(&attempts[index]) {
+                Ok(Ok(mut dataset)) => {
+                    if self.arrange(&mut dataset) {
+                        return Ok(dataset);
+                    }
+                    next.extend(self.variants(reading, &dataset));
+                    Ok(dataset)
+                }
+                // Where the reader would ask, the digest can answer. No option of the caller's could.
+                Ok(Err(mut error)) => {
+                    let choices = error.remedies.drain(..).map(|remedy| remedy.choice);
+                    next.extend(choices.filter_map(|choice| choice.applied(reading)));
+                    next.retain(|other| other.kind == reading.kind);
+                    Err(error.into())
+                }
+                Err(error) => Err(error),
+            };
+            if first.is_none() || (matches!(first, Some(Err(_))) && outcome.is_ok()) {
+                first = Some(outcome);
             }
+            let mut next = Vec::from_iter(next.into_iter().map(|other| (other, false)));
+            next.retain(|other| !attempts.contains(other));
+            index += 1;
+            attempts.splice(index..index, next);
         }
         first.expect("every problem has a kind of data")
     }
 
-    /// Each with whether to read as a repeat, which passes over a graph's own weights.
-    fn kinds(&self) -> &'static [(Kind, bool)] {
-        match self.problem {
-            Problem::Clique { .. } | Problem::DisjointCliques { .. } => {
-                &[(Kind::Graph, true), (Kind::Graph, false)]
+    /// Whether `dataset` has the digest as it is, in the order of its names, or with sides that
+    /// nothing but chance put the other way round.
+    fn arrange(&self, dataset: &mut Dataset) -> bool {
+        let may_swap = dataset.reading.sides == Some(Sides::Components);
+        let mut is_stated_after = |step: fn(&mut Dataset)| {
+            step(dataset);
+            dataset.data.view().digest() == self.digest
+        };
+        is_stated_after(|_| {})
+            || (may_swap && is_stated_after(order::swap_sides))
+            || is_stated_after(order::by_name)
+            || (may_swap && is_stated_after(order::swap_sides))
+    }
+
+    /// `reading` with the weights that the stated data have: none on a graph, or a column of points.
+    fn variants(&self, reading: &Reading, dataset: &Dataset) -> Option<Reading> {
+        let mut other = reading.clone();
+        match &dataset.data {
+            Data::Graph(graph) if graph.weights().is_some() => {
+                other.vertex_weights = Some(VertexWeights::Ignored)
             }
-            Problem::Biclique { .. } => &[(Kind::Bipartite, false)],
-            Problem::Segment { .. } => &[(Kind::Image, false)],
-            Problem::Cluster { .. } => &[
-                (Kind::Points, false),
-                (Kind::Similarity, false),
-                (Kind::Distances, false),
-                (Kind::Graph, false),
-            ],
+            Data::Points(table) if table.ncols() <= MOST_COLUMNS => {
+                let gives_digest = |&column: &usize| {
+                    let others =
+                        Vec::from_iter((0..table.ncols()).filter(|&other| other != column));
+                    let (points, weights) = (table.select(Axis(1), &others), table.column(column));
+                    Input::WeightedPoints(points.view(), &weights.to_vec()).digest() == self.digest
+                };
+                let column = (0..table.ncols()).rfind(gives_digest)?;
+                let columns = Columns::try_from(dataset.reading.columns.clone()?).ok()?;
+                other.weight_column = Some((columns[column] + 1).to_string());
+            }
+            _ => return None,
         }
+        Some(other)
     }
-
-    /// The column that gives the stated data if it is taken for the rows' weights.
-    fn weight_column(&self, dataset: &Dataset) -> Option<String> {
-        let (Data::Points(table), Some(names)) = (&dataset.data, &dataset.column_names) else {
-            return None;
-        };
-        let gives_digest = |&column: &usize| {
-            let others = Vec::from_iter((0..table.ncols()).filter(|&other| other != column));
-            let (points, weights) = (table.select(Axis(1), &others), table.column(column));
-            Input::WeightedPoints(points.view(), &weights.to_vec()).digest() == self.digest
-        };
-        let column = (0..table.ncols())
-            .filter(|_| table.ncols() <= MOST_COLUMNS)
-            .rfind(gives_digest)?;
-        Some(names.get(column).into_owned())
-    }
-}
-
-/// `reading` with `choice` made, if that is a definite one and changes it.
-fn settled(reading: &Reading, choice: &Choice) -> Option<Reading> {
-    let mut new = reading.clone();
-    match choice.clone() {
-        Choice::Format(format) => new.format = Some(format),
-        Choice::Columns(columns) => new.columns = Some(columns),
-        Choice::Header(header) => new.header = Some(header),
-        Choice::Decimal(mark) => new.decimal = Some(mark),
-        Choice::Totals(totals) => new.totals = Some(totals),
-        Choice::DropMissing => new.drop_missing = true,
-        Choice::KeepNa => new.keep_na = true,
-        Choice::Directed(directed) => new.directed = Some(directed),
-        Choice::Sides(sides) => new.sides = Some(sides),
-        _ => {}
-    }
-    (new != *reading).then_some(new)
-}
-
-/// The items of one side in the order of their names.
-struct Sorted {
-    /// The old number of each new one.
-    order: Vec<usize>,
-    /// The new number of each old one.
-    numbers: Vec<usize>,
-    names: Names,
-}
-
-impl Sorted {
-    fn new(names: &Names) -> Self {
-        let (order, mut numbers) = (name_order(names), vec![0; names.count()]);
-        (0..order.len()).for_each(|new| numbers[order[new]] = new);
-        let names = Names::Texts(order.iter().map(|&old| names.get(old).into()).collect());
-        Self {
-            order,
-            numbers,
-            names,
-        }
-    }
-}
-
-fn in_name_order(dataset: &Dataset) -> Option<Dataset> {
-    let rows = || Sorted::new(&dataset.names);
-    let (data, rows, columns) = match &dataset.data {
-        Data::Graph(graph) => {
-            let rows = rows();
-            let order = Vec::from_iter(rows.order.iter().map(|&v| v as u32));
-            (Data::Graph(graph.subgraph(&order)), rows, None)
-        }
-        Data::Similarity(matrix) => {
-            let rows = rows();
-            let sorted = matrix.select(Axis(0), &rows.order);
-            let sorted = sorted.select(Axis(1), &rows.order);
-            (Data::Similarity(sorted), rows, None)
-        }
-        Data::Network(network) => {
-            let rows = rows();
-            let renamed =
-                |(i, j, weight): (usize, usize, f64)| (rows.numbers[i], rows.numbers[j], weight);
-            let sorted = Network::from_edges(network.order(), network.edges().map(renamed)).ok()?;
-            (Data::Network(sorted), rows, None)
-        }
-        Data::Bipartite(graph) => {
-            let (rows, columns) = (rows(), Sorted::new(dataset.column_names.as_ref()?));
-            let edges = graph.edges();
-            let edges = edges.map(|(l, r)| (rows.numbers[l], columns.numbers[r]));
-            let sorted = Bipartite::from_edges(graph.left(), graph.right(), edges);
-            (Data::Bipartite(sorted), rows, Some(columns.names))
-        }
-        _ => return None,
-    };
-    Some(Dataset {
-        data,
-        names: rows.names,
-        column_names: columns,
-        ..dataset.clone()
-    })
 }

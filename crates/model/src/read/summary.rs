@@ -1,52 +1,43 @@
 //! What was read, in words that any front end can show.
 
-use super::dataset::Dataset;
-use super::error::shown;
-use crate::{Data, Decimal, Directed, Format, Kind, Names, Reading, Sides, VertexWeights};
+use super::prelude::*;
 
 impl Dataset {
     /// What was read, in a phrase: `150 rows, columns 1-4 (a, b, c, d)`.
     pub fn describe(&self) -> String {
-        let items = self.names.count();
+        let count = self.names.count();
+        let vertices = counted(count, "vertex", "vertices");
+        let items = counted(count, "item", "items");
         let edges = |count| counted(count, "edge", "edges");
         let size = match &self.data {
-            Data::Graph(graph) => {
-                let vertices = match graph.weights() {
-                    Some(_) => counted(items, "weighted vertex", "weighted vertices"),
-                    None => counted(items, "vertex", "vertices"),
-                };
+            Data::Graph(graph) if graph.weights().is_some() => {
+                let vertices = counted(count, "weighted vertex", "weighted vertices");
                 format!("{vertices} and {}", edges(graph.edge_count()))
             }
-            Data::Bipartite(graph) => format!(
-                "{items} left and {} right vertices and {}",
-                graph.right(),
-                edges(graph.edge_count())
-            ),
+            Data::Graph(graph) => format!("{vertices} and {}", edges(graph.edge_count())),
+            Data::Bipartite(graph) => {
+                let (right, edges) = (graph.right(), edges(graph.edge_count()));
+                format!("{count} left and {right} right vertices and {edges}")
+            }
             Data::Points(points) | Data::WeightedPoints(points, _) => {
                 let plural = if points.ncols() == 1 { "" } else { "s" };
                 let numbers = self.reading.columns.as_deref().unwrap_or_default();
+                let is_named =
+                    |names: &[String]| names.len() <= 6 && !names[0].starts_with("column ");
                 let names = match &self.column_names {
-                    Some(Names::Texts(names))
-                        if names.len() <= 6 && !names[0].starts_with("column ") =>
-                    {
+                    Some(Names::Texts(names)) if is_named(names) => {
                         format!(" ({})", names.join(", "))
                     }
                     _ => String::new(),
                 };
-                let rows = counted(items, "row", "rows");
+                let rows = counted(count, "row", "rows");
                 format!("{rows}, column{plural} {numbers}{names}")
             }
-            Data::Similarity(_) => {
-                format!("the similarities of {}", counted(items, "item", "items"))
+            Data::Similarity(_) => format!("the similarities of {items}"),
+            Data::Network(all) => {
+                format!("a network of {vertices} and {}", edges(all.edges().count()))
             }
-            Data::Network(network) => {
-                let vertices = counted(items, "vertex", "vertices");
-                format!(
-                    "a network of {vertices} and {}",
-                    edges(network.edges().count())
-                )
-            }
-            Data::Distances(_) => format!("the distances of {}", counted(items, "item", "items")),
+            Data::Distances(_) => format!("the distances of {items}"),
             Data::Image(image) => format!("{} × {} pixels", image.width, image.height),
         };
         // These formats do not announce themselves, so the owner is told which one was taken.
@@ -60,87 +51,105 @@ impl Dataset {
         }
     }
 
-    /// A phrase for each choice that narrows or alters the data, beyond what [`Self::describe`] says.
+    /// A phrase for each choice that narrows or alters the data, beyond what [`Self::describe`]
+    /// and the notes say.
     ///
     /// Whoever writes a certificate picks its reading, so its reader must be shown all of these.
     pub fn selections(&self) -> Vec<String> {
-        // Without `..`, a new field cannot be forgotten here.
+        // Without `..`, a new field cannot be forgotten here. The layout shows what those in the
+        // first line came to, and `describe` or a note tells of those in the second.
+        #[rustfmt::skip]
         let Reading {
-            kind,
-            format,
-            columns,
-            weight_column,
-            label_column: _,
-            header,
-            encoding,
-            sheet,
-            decimal,
-            totals,
-            drop_missing: _,
-            dropped_rows,
-            keep_na,
-            directed,
-            sides,
-            min_weight,
-            vertex_weights,
-            levels,
+            columns: _, header: _, header_rows: _, totals: _, label_column: _,
+            kind, format: _, drop_missing: _, repeats: _,
+            weight_column, edge_weight, encoding, sheet, decimal, dropped_rows, keep_na, directed,
+            matching, sides, min_weight, vertex_weights, levels, layout,
         } = &self.reading;
-        let first_row = match (kind, format) {
-            (_, Some(Format::Edges)) => "an edge",
-            (Kind::Points, _) => "a point",
-            _ => "data",
-        };
         let dropped = counted(dropped_rows.len(), "row", "rows");
-        let phrases = [
-            sheet
-                .as_ref()
-                .map(|name| format!("on the sheet {}", shown(name))),
-            encoding
-                .as_ref()
-                .map(|label| format!("decoded as {}", shown(label))),
-            (columns.as_ref().filter(|_| *kind != Kind::Points))
-                .map(|columns| format!("from columns {columns}")),
-            weight_column
-                .as_ref()
-                .map(|column| format!("weighted by column {column}")),
-            header.map(|header| match header {
-                true => "below a header".to_owned(),
-                false => format!("with the first row read as {first_row}, not as a header"),
-            }),
+        let (table, decimal) = match layout {
+            Some(Layout::Table(table)) => (
+                laid_out(table, *kind),
+                (table.thousands || table.decimal == Decimal::Comma).then_some(table.decimal),
+            ),
+            _ => (Vec::new(), *decimal),
+        };
+        let quoted =
+            |words: &str, name: &Option<String>| Some(format!("{words} {}", shown(name.as_ref()?)));
+        let fixed = [
             decimal.map(|mark| match mark {
-                Decimal::Point => "with a point as the decimal mark".to_owned(),
-                Decimal::Comma => "with a comma as the decimal mark".to_owned(),
+                Decimal::Point => "with a point as the decimal mark",
+                Decimal::Comma => "with a comma as the decimal mark",
             }),
-            totals.map(|totals| match totals {
-                true => "without the totals".to_owned(),
-                false => "with any totals read as data".to_owned(),
-            }),
-            (!dropped_rows.is_empty()).then(|| format!("without {dropped} with missing values")),
-            keep_na.then(|| "with NA read as a name".to_owned()),
+            keep_na.then_some("with NA read as a name"),
             directed.map(|directed| match directed {
-                Directed::Either => "with an edge for an arc in either direction".to_owned(),
-                Directed::Mutual => "with an edge only for mutual arcs".to_owned(),
+                Directed::Either => "with an edge for an arc in either direction",
+                Directed::Mutual => "with an edge only for mutual arcs",
+                Directed::Add => "with the two directions added",
+                Directed::Average => "with the mean of the two directions",
+            }),
+            matching.map(|matching| match matching {
+                Matching::Names => "with an item for every name of a row or a column",
+                Matching::Position => "with each column matched to the row in its place",
             }),
             sides.map(|sides| match sides {
-                Sides::Columns => "with a side for each column".to_owned(),
-                Sides::Shared => "with every vertex free to stand on either side".to_owned(),
+                Sides::Columns => "with a side for each column",
+                Sides::Shared => "with every vertex free to stand on either side",
+                Sides::Components => "with the sides that its marks and its edges give",
             }),
+            matches!(vertex_weights, Some(VertexWeights::Given(_)))
+                .then_some("with vertex weights from outside the file"),
+        ];
+        let worded = [
+            quoted("on the sheet", sheet),
+            quoted("decoded as", encoding),
+            quoted("weighted by the attribute", edge_weight),
+            (weight_column.as_ref()).map(|at| format!("weighted by column {at}")),
+            (!dropped_rows.is_empty()).then(|| format!("without {dropped} with missing values")),
             min_weight.map(|least| format!("without the edges that weigh less than {least}")),
-            vertex_weights.as_ref().and_then(|source| match source {
-                VertexWeights::Given(_) => {
-                    Some("with vertex weights from outside the file".to_owned())
-                }
-                // A file whose weights are passed over has a note that says so.
-                VertexWeights::Own | VertexWeights::Ignored => None,
-            }),
             levels.map(|[black, white]| format!("with {black} as black and {white} as white")),
         ];
-        let doubts = self
-            .doubts
-            .iter()
-            .map(|doubt| format!("in spite of a doubt ({doubt})"));
-        phrases.into_iter().flatten().chain(doubts).collect()
+        let fixed = fixed.map(|phrase| phrase.map(String::from));
+        let doubts = self.doubts.iter();
+        let doubts = doubts.map(|doubt| format!("in spite of a doubt ({doubt})"));
+        let choices = worded.into_iter().chain(fixed).flatten();
+        table.into_iter().chain(choices).chain(doubts).collect()
     }
+}
+
+/// Where a table has its data. Its notes give the lines that were passed over.
+fn laid_out(table: &TableLayout, kind: Kind) -> Vec<String> {
+    let (values, ends, weights) = (&table.values, &table.ends, &table.weights);
+    let (header, width) = (table.lines_of(LineRole::Header), &table.width);
+    let columns = counted(*width, "column", "columns");
+    let split = table.separator.map_or("", |separator| match separator {
+        Separator::Comma => " split at commas",
+        Separator::Semicolon => " split at semicolons",
+        Separator::Bar => " split at bars",
+        Separator::Tab => " split at tabs",
+        Separator::Blanks => " split at blanks",
+    });
+    let first_row = match kind {
+        _ if !ends.is_empty() => "an edge",
+        Kind::Points => "a point",
+        _ => "data",
+    };
+    let uses = match weights.first().filter(|&column| column < width) {
+        _ if kind == Kind::Points => None,
+        _ if ends.is_empty() => Some(format!("with the entries in columns {values}")),
+        Some(_) => Some(format!(
+            "with the ends in columns {ends} and the weights in column {weights}"
+        )),
+        None if weights.is_empty() => {
+            Some(format!("with the ends in columns {ends} and no weights"))
+        }
+        None => Some(format!("with the ends in columns {ends}")),
+    };
+    let top = match header.is_empty() {
+        true => format!("with the first row read as {first_row}, not as a header"),
+        false => format!("below a header on {}", named("line", header)),
+    };
+    let parts = [Some(format!("from {columns}{split}")), uses, Some(top)];
+    parts.into_iter().flatten().collect()
 }
 
 fn counted(count: usize, one: &str, many: &str) -> String {

@@ -3,34 +3,48 @@
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::dataset::{Context, Dataset};
-use super::error::{Choice, ReadError, Result, malformed, reserved, shown, too_large, within};
-use crate::{Data, Format, Kind, Names, Network, limits};
+use super::prelude::*;
+use crate::Network;
 
 /// Entries this close, relative to their size, differ by rounding (in single precision).
 const ROUNDING: f64 = 1e-6;
-
 /// Listed similarities stay sparse from this order on, if at most one entry in so many is given.
 const SPARSE: [usize; 2] = [200, 8];
 
+pub(crate) const MIRRORED: &str =
+    "one half of the matrix is all zeros, so the other half is mirrored";
+pub(crate) const ADDED: &str = "entries that are listed more than once are added up";
+
+const ADD: Choice = Choice::Repeats(Repeats::Add);
+
 /// A matrix in which every entry is still missing (NaN).
-pub(crate) fn unfilled(order: usize) -> Result<Array2<f64>> {
-    within(order, limits::MATRIX_ORDER, "items in a matrix")?;
-    let mut entries = reserved(order * order, format_args!("a matrix of {order} items"))?;
-    entries.resize(order * order, f64::NAN);
-    Ok(Array2::from_shape_vec((order, order), entries).expect("the length is the order squared"))
+pub(crate) fn unfilled(shape @ [rows, columns]: [usize; 2]) -> Result<Array2<f64>> {
+    let count = within(rows.saturating_mul(columns), limits::COORDINATES, "numbers")?;
+    let mut entries = reserved(count, format_args!("a matrix of {rows} rows"))?;
+    entries.resize(count, f64::NAN);
+    Ok(Array2::from_shape_vec(shape, entries).expect("there is an entry for each place"))
+}
+
+pub(crate) fn check_order(order: usize) -> Result<usize> {
+    within(order, limits::MATRIX_ORDER, "items in a matrix")
 }
 
 /// A row and a column, each from 0, and the entry there.
 pub(crate) type Listed = ([u32; 2], f64);
+/// A place on or below the diagonal, with the entry there and its mirror image; NaN if missing.
+type Pair = ((usize, usize), [f64; 2]);
 
-/// What a list of entries means by a repeat, and by a silence.
-#[derive(Clone, Copy)]
-pub(crate) struct Listing {
-    /// Whether repeated entries add up. Otherwise they must agree, and count once.
-    pub(crate) adds_repeats: bool,
-    /// Whether the mirror of an entry is 0 unless it is given too. Otherwise it is the same.
-    pub(crate) is_general: bool,
+/// What the entries of a matrix were given as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listing {
+    /// A table, in which an entry or its mirror must be given.
+    Whole,
+    /// A sparse matrix, whose repeats add up and whose other entries are 0.
+    Entries,
+    /// The same, where an entry stands for its mirror too.
+    Mirrored,
+    /// Edges, and whether their repeats add up. Otherwise those must agree, and count once.
+    Edges(Orientation, bool),
 }
 
 /// The similarities or distances of a list of entries.
@@ -40,90 +54,85 @@ pub(crate) fn from_list(
     names: Names,
     mut context: Context,
 ) -> Result<Dataset> {
-    entries.par_sort_by_key(|&([i, j], _)| (i.max(j), i.min(j), i < j));
-    let mut pairs: Vec<Pair> = Vec::new();
-    let (mut repeated, order) = (None, names.count());
-    for &([i, j], weight) in &entries {
+    let (order, is_similarity) = (names.count(), context.reading.kind == Kind::Similarity);
+    let adds_repeats = !matches!(listing, Listing::Edges(_, false));
+    let has_arcs = match listing {
+        Listing::Edges(Orientation::Undirected, true) => false,
+        Listing::Edges(Orientation::Unstated, true) => context.reading.directed.is_some(),
+        _ => true,
+    };
+    entries.par_sort_by_key(|&([i, j], _)| (i.max(j), i.min(j)));
+    let (mut pairs, mut repeated) = (Vec::<Pair>::new(), None);
+    for ([i, j], weight) in entries {
         let (i, j) = (i as usize, j as usize);
         let place = (i.max(j), i.min(j));
         if pairs.last().is_none_or(|pair| pair.0 != place) {
             pairs.push((place, [f64::NAN; 2]));
         }
-        let given = &mut pairs.last_mut().expect("one was pushed").1[usize::from(i < j)];
+        let given =
+            &mut pairs.last_mut().expect("one was pushed").1[usize::from(has_arcs && i < j)];
         let earlier = std::mem::replace(given, weight);
         if earlier.is_nan() {
             continue;
         }
-        repeated.get_or_insert_with(|| entry(&names, i, j));
-        if listing.adds_repeats {
+        repeated.get_or_insert((i, j));
+        if adds_repeats {
             *given = sum(earlier, weight)?;
         } else if earlier != weight {
             let entry = entry(&names, i, j);
-            return Err(malformed(format!(
-                "{entry} is given twice, as {earlier} and as {weight}"
-            )));
+            let doubt = ambiguous!("{entry} is given twice, as {earlier} and as {weight}");
+            return Err(doubt.or_if(is_similarity, ADD, "to add them up"));
         }
     }
-    drop(entries);
-    match repeated {
-        Some(_) if listing.adds_repeats => context.note(ADDED),
-        Some(entry) => context.note(format!("{entry} is repeated; repeats count once")),
-        None => {}
+    if let Some((i, j)) = repeated {
+        let once = format!("{} is repeated; repeats count once", entry(&names, i, j));
+        let note = context.note(if adds_repeats { ADDED } else { &once });
+        note.or_if(is_similarity && !adds_repeats, ADD, "to add them up");
     }
-    for (_, sides) in pairs.iter_mut().filter(|_| listing.is_general) {
+    for (_, sides) in pairs.iter_mut().filter(|_| listing == Listing::Entries) {
         *sides = sides.map(|side| if side.is_nan() { 0.0 } else { side });
     }
     let is_sparse = order >= SPARSE[0] && 2 * SPARSE[1] * pairs.len() <= order * order;
-    if context.reading.kind == Kind::Similarity && (is_sparse || order > limits::MATRIX_ORDER) {
-        return finish_sparse(&pairs, names, context);
+    if !is_similarity || !(is_sparse || order > limits::MATRIX_ORDER || context.is_in_memory()) {
+        let mut matrix = unfilled([check_order(order)?; 2])?;
+        for ((i, j), [low, high]) in pairs {
+            (matrix[[j, i]], matrix[[i, j]]) = (high, low);
+        }
+        return finish(matrix, names, listing, context);
     }
-    let mut matrix = unfilled(order)?;
-    for ((i, j), [low, high]) in pairs {
-        (matrix[[j, i]], matrix[[i, j]]) = (high, low);
-    }
-    finish(matrix, names, true, context)
-}
-
-pub(crate) const ADDED: &str = "entries that are listed more than once are added up";
-
-/// The sum of an entry and its repeat.
-pub(crate) fn sum(entry: f64, repeat: f64) -> Result<f64> {
-    let overflow = || malformed("the entries add up to more than a number can hold");
-    Some(entry + repeat)
-        .filter(|sum| sum.is_finite())
-        .ok_or_else(overflow)
-}
-
-fn finish_sparse(pairs: &[Pair], names: Names, mut context: Context) -> Result<Dataset> {
-    // A failed allocation would abort.
-    let (order, bytes) = (names.count(), 48 * names.count() + 80 * pairs.len());
-    std::hint::black_box(reserved::<u8>(
-        bytes,
-        format_args!("a network of {order} vertices"),
-    )?);
+    let what = format_args!("a network of {order} vertices");
+    check_bytes(48 * order + 80 * pairs.len(), what)?;
     let sizes = pairs.iter().flat_map(|pair| pair.1.map(f64::abs));
     let below = pairs.iter().filter(|((i, j), _)| i != j).map(|pair| pair.1);
-    let mirror = Mirror::new(sizes.fold(0.0, f64::max), below, &names, true, &mut context);
-    let edge = |&((i, j), sides): &Pair| match i == j {
-        true => Ok((i, j, sides[0])),
-        false => Ok((i, j, mirror.value(((i, j), sides))?)),
-    };
-    let edges: Vec<_> = pairs.iter().map(edge).collect::<Result<_>>()?;
-    let network = Network::from_edges(names.count(), edges.iter().copied());
-    let network = network.map_err(|error| too_large(error.to_string()))?;
+    let largest = sizes.fold(0.0, f64::max);
+    let mirror = Mirror::new(largest, below, &names, listing, &mut context);
+    for ((i, j), sides) in pairs.iter_mut().filter(|((i, j), _)| i != j) {
+        sides[0] = mirror.value(*i, *j, *sides)?;
+    }
+    let network = Network::from_edges(order, pairs.iter().map(|&((i, j), sides)| (i, j, sides[0])));
+    let network = network.map_err(|error| too_large!("{}", error))?;
     Ok(context.finish(Data::Network(network), names, None))
 }
 
-/// A place on or below the diagonal, with the entry there and its mirror image; NaN if missing.
-type Pair = ((usize, usize), [f64; 2]);
+/// The sum of an entry and its repeat.
+pub(crate) fn sum(entry: f64, repeat: f64) -> Result<f64> {
+    match entry + repeat {
+        sum if sum.is_finite() => Ok(sum),
+        _ => bail!("the entries add up to more than a number can hold"),
+    }
+}
 
 /// How an entry and its mirror image become one number.
 struct Mirror<'a> {
     names: &'a Names,
     largest: f64,
     is_padded: bool,
-    is_listed: bool,
-    is_distances: bool,
+    /// Whether an entry that is not given is 0.
+    is_sparse: bool,
+    /// What the sum of two arcs is multiplied by, if they are to be combined.
+    share: Option<f64>,
+    /// The ways out if the two differ.
+    remedies: Vec<(Choice, &'static str)>,
 }
 
 impl<'a> Mirror<'a> {
@@ -131,52 +140,77 @@ impl<'a> Mirror<'a> {
         largest: f64,
         mut below: impl Iterator<Item = [f64; 2]> + Clone,
         names: &'a Names,
-        is_listed: bool,
+        listing: Listing,
         context: &mut Context,
     ) -> Self {
+        let is_similarity = context.reading.kind == Kind::Similarity;
+        let undirected = |edges| matches!(edges, Listing::Edges(Orientation::Undirected, _));
+        let is_undirected = undirected(listing) || listing == Listing::Mirrored;
+        let share = match context.reading.directed.filter(|_| !is_undirected) {
+            Some(Directed::Add) => Some(1.0),
+            Some(Directed::Average) => Some(0.5),
+            _ => None,
+        };
+        let add = (Choice::Directed(Directed::Add), "to add the two directions");
+        let average = (Choice::Directed(Directed::Average), "to take their mean");
+        let mut remedies = match (is_undirected, is_similarity) {
+            (true, true) if listing != Listing::Mirrored => vec![(ADD, "to add them up")],
+            (true, _) => vec![],
+            (false, true) => vec![add, average],
+            (false, false) => vec![average],
+        };
+        if names.count() <= 3 && context.reading.format == Some(Format::Matrix) {
+            remedies.push((Choice::Format(Format::Edges), "if the rows are edges"));
+        }
+        let is_one_way = |[low, high]: [f64; 2]| low.is_nan() != high.is_nan();
+        if matches!(listing, Listing::Edges(Orientation::Directed, _))
+            && share.is_none()
+            && below.clone().any(is_one_way)
+        {
+            let note = context.note("an arc without a reverse gives its weight to both directions");
+            remedies
+                .iter()
+                .for_each(|(choice, why)| note.or_if(is_similarity, choice.clone(), why));
+        }
         // numpy's `triu` and `tril` leave zeros in the other half.
         let pads = |entry: f64, mirror: f64| entry == 0.0 || (entry.is_nan() && mirror.is_nan());
-        let is_padded = names.count() > 2
+        let is_padded = (names.count() > 2 && share.is_none())
             && below.clone().all(|[low, high]| pads(low, high))
                 != below.all(|[low, high]| pads(high, low));
         if is_padded {
-            context.note("one half of the matrix is all zeros, so the other half is mirrored");
+            context.note(MIRRORED);
         }
+        let is_sparse = is_similarity && listing != Listing::Whole;
         Self {
             names,
             largest,
             is_padded,
-            is_listed,
-            is_distances: context.reading.kind == Kind::Distances,
+            is_sparse,
+            share,
+            remedies,
         }
     }
 
-    fn value(&self, ((i, j), [low, high]): Pair) -> Result<f64> {
+    fn value(&self, i: usize, j: usize, [low, high]: [f64; 2]) -> Result<f64> {
+        let share = self.share.filter(|_| self.is_sparse).unwrap_or(1.0);
         match (low.is_nan(), high.is_nan()) {
-            (true, true) if self.is_listed && !self.is_distances => Ok(0.0),
-            (true, true) => Err(missing(self.names, i, j)),
-            (true, false) => Ok(high),
-            (false, true) => Ok(low),
-            _ if self.is_padded => Ok(low + high),
-            _ if agree(low, high, self.largest) => Ok(low.midpoint(high)),
+            (true, true) if self.is_sparse => Ok(0.0),
+            (true, true) => bail!("{} is missing", entry(self.names, i, j)),
+            (true, false) => Ok(share * high),
+            (false, true) => Ok(share * low),
+            _ if self.is_padded || self.share == Some(1.0) => sum(low, high),
+            _ if self.share.is_some() || agree(low, high, self.largest) => Ok(low.midpoint(high)),
             _ => {
                 let (one, other) = (entry(self.names, j, i), entry(self.names, i, j));
-                let error = malformed(format!(
+                let doubt = ambiguous!(
                     "the matrix is not symmetric: {one} is {high}, but {other} is {low}"
-                ));
-                Err(match self.names.count() {
-                    ..=3 if !self.is_listed => {
-                        error.or(Choice::Format(Format::Edges), "if the rows are edges")
-                    }
-                    _ => error,
-                })
+                );
+                let remedies = self.remedies.iter().cloned();
+                let offer = |error: ReadError, (choice, why)| error.or(choice, why);
+                Err(remedies.fold(doubt, offer))
             }
         }
     }
-}
-
-fn missing(names: &Names, i: usize, j: usize) -> ReadError {
-    malformed(format!("{} is missing", entry(names, i, j)))
 }
 
 fn entry(names: &Names, i: usize, j: usize) -> String {
@@ -190,61 +224,58 @@ pub(crate) fn agree(a: f64, b: f64, largest: f64) -> bool {
 }
 
 /// Fills in the missing entries (NaN) from their mirrors, and makes the matrix exactly symmetric.
-///
-/// If the entries were listed one by one, a pair without any has similarity 0.
 pub(crate) fn finish(
     mut matrix: Array2<f64>,
     names: Names,
-    is_listed: bool,
+    listing: Listing,
     mut context: Context,
 ) -> Result<Dataset> {
+    let order = check_order(matrix.nrows())?;
     let is_distances = context.reading.kind == Kind::Distances;
-    let order = within(matrix.nrows(), limits::MATRIX_ORDER, "items in a matrix")?;
     let largest = matrix.fold(0.0, |largest, entry| entry.abs().max(largest));
+    if largest.is_infinite() {
+        bail!("a similarity or a distance cannot be infinite");
+    }
     let below = || (0..order).flat_map(|i| (0..i).map(move |j| (i, j)));
     let sides = below().map(|(i, j)| [matrix[[i, j]], matrix[[j, i]]]);
-    let mirror = Mirror::new(largest, sides, &names, is_listed, &mut context);
+    let mirror = Mirror::new(largest, sides, &names, listing, &mut context);
     let mut clamped = None;
     for (i, j) in below() {
-        let mut value = mirror.value(((i, j), [matrix[[i, j]], matrix[[j, i]]]))?;
+        let mut value = mirror.value(i, j, [matrix[[i, j]], matrix[[j, i]]])?;
         if is_distances && value < 0.0 {
             if -value > ROUNDING * largest {
                 let entry = entry(&names, i, j);
-                return Err(malformed(format!(
-                    "{entry} is {value}, but a distance is not negative"
-                )));
+                bail!("{entry} is {value}, but a distance is not negative");
             }
             clamped.get_or_insert_with(|| format!("{} is {value:e}", entry(&names, i, j)));
             value = 0.0;
         }
         (matrix[[i, j]], matrix[[j, i]]) = (value, value);
     }
-    if let Some(example) = clamped {
-        context.note(format!("{example}; such rounding errors count as 0"));
-    }
-
-    let gaps: Vec<_> = (0..order).filter(|&i| matrix[[i, i]].is_nan()).collect();
+    clamped.map(|entry| context.note(format!("{entry}; such rounding errors count as 0")));
     if is_distances {
         if let Some(i) = (0..order).find(|&i| matrix[[i, i]].abs() > ROUNDING * largest) {
             let (entry, own) = (entry(&names, i, i), matrix[[i, i]]);
-            let message = format!("{entry} is {own}, but an item is at distance 0 from itself");
-            return Err(malformed(message).or(Choice::Kind(Kind::Similarity), "for similarities"));
+            return Err(
+                malformed!("{entry} is {own}, but an item is at distance 0 from itself")
+                    .or(Choice::Kind(Kind::Similarity), "for similarities"),
+            );
         }
         matrix.diag_mut().fill(0.0);
         return Ok(context.finish(Data::Distances(matrix), names, None));
     }
-    if let Some(&first) = gaps.first() {
-        if !is_listed && gaps.len() < order {
-            return Err(missing(&names, first, first));
-        }
-        // A network without loops needs no remark.
-        if !is_listed || gaps.len() < order {
-            let entry = entry(&names, first, first);
+    let gaps = Vec::from_iter((0..order).filter(|&i| matrix[[i, i]].is_nan()));
+    // A network without loops needs no remark.
+    let (is_whole, has_loops) = (listing == Listing::Whole, gaps.len() < order);
+    match gaps.first().map(|&i| entry(&names, i, i)) {
+        Some(entry) if is_whole && has_loops => bail!("{entry} is missing"),
+        Some(entry) if is_whole || has_loops => {
             context.note(format!(
-                "{entry} is not given; such entries of the diagonal count as 0"
+                "{entry} is not given; such entries of the diagonal are 0"
             ));
         }
-        gaps.iter().for_each(|&i| matrix[[i, i]] = 0.0);
+        _ => {}
     }
+    gaps.iter().for_each(|&i| matrix[[i, i]] = 0.0);
     Ok(context.finish(Data::Similarity(matrix), names, None))
 }

@@ -275,7 +275,7 @@ fn weights_that_are_not_positive_ask_for_a_threshold() {
     ];
     for file in files {
         assert!(
-            refused(file, &Reading::default(), "`min_weight`")
+            refused(file, &Reading::default(), "`MinWeight`")
                 .line
                 .is_some()
         );
@@ -290,7 +290,7 @@ fn weights_that_are_not_positive_ask_for_a_threshold() {
 #[test]
 fn options_settle_what_the_file_leaves_open() {
     let wide = "year,buyer,seller,sum\n2020,a,b,5\n2021,b,c,1\n";
-    refused(wide, &Reading::default(), "`columns`");
+    refused(wide, &Reading::default(), "`EdgeColumns`");
     for columns in ["2-3", "Buyer,seller"] {
         let reading = Reading {
             columns: Some(columns.into()),
@@ -302,7 +302,7 @@ fn options_settle_what_the_file_leaves_open() {
         "who,whom\na,b\nb,c\nc,d\nd,a\n",
         "4 4\n1 2\n2 3\n3 4\n4 1\n",
     ] {
-        refused(file, &Reading::default(), "`header` to true");
+        refused(file, &Reading::default(), "`Header(true)`");
         let reading = Reading {
             header: Some(true),
             ..Reading::default()
@@ -335,7 +335,7 @@ fn faults_are_named_with_their_line() {
         ("p edge 3 1\ne 1\n", "line 2: an edge needs two ends"),
         ("p edge 3\ne 1 2\ne 2 3\n", "line 1: a line `p edge"),
         ("1: 2 3\n2: 1 3\n", "one edge to a line"),
-        ("time,a,b\n100,1,2\n101,2,3\n", "`columns`"),
+        ("time,a,b\n100,1,2\n101,2,3\n", "`EdgeColumns`"),
         ("p edge 3 3\ne 1 2\n", "cut short"),
         ("New York b {}\nb c {}\n", "line 1: the names hold blanks"),
         ("0,1\n5,7\n7,9\n5,9\n9,11\n", "may be column names"),
@@ -347,7 +347,7 @@ fn faults_are_named_with_their_line() {
         ("c no sizes\ne 1 2\ne 2 3\n", "line 2: a line `p edge"),
         (
             "1,2\n2,3\n3,NA\n4,1\n",
-            "line 3: an edge needs two ends, but one is `NA`",
+            "line 3: an edge needs two ends, not `NA`",
         ),
         ("1 2\n2 3\n3\n", "line 3: an edge needs two ends"),
         ("1 2\n2 3\n3 4 5 6\n", "line 3: the row has 4 cells"),

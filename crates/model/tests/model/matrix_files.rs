@@ -75,7 +75,7 @@ fn faults_are_named() {
         (Kind::Similarity, "1,2.5,3,4\n2,1,4,4\n", "not square"),
         (Kind::Similarity, "1,2,3\n2,x1,4\n3,4,5\n0,0,0\n", "line 2"),
         (Kind::Similarity, "a b 1\nb c 1\na b 2\n", "given twice"),
-        (Kind::Distances, "1,0.5\n0.5,1\n", "`kind` to Similarity"),
+        (Kind::Distances, "1,0.5\n0.5,1\n", "`Kind(Similarity)`"),
         (
             Kind::Similarity,
             "1,2,3\n2,,4\n3,4,1\n",

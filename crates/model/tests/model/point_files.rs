@@ -1,4 +1,4 @@
-use planted_model::{Kind, Reading};
+use planted_model::{Kind, NoteKind, Reading};
 
 use crate::{accepted, as_saved, names, numbers, reading, refused};
 
@@ -54,7 +54,12 @@ fn whatever_is_passed_over_gets_a_note() {
         "passed over as text: column 2 (`kind`)",
         "passed over as totals: column 5 (`sum`)",
     ];
-    assert_eq!(accepted(file, &reading(Kind::Points)).notes, notes);
+    let found = accepted(file, &reading(Kind::Points)).notes;
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|note| &note.message)),
+        notes
+    );
+    assert!(found.iter().all(|note| note.kind == NoteKind::PassedOver));
 }
 
 #[test]
@@ -104,7 +109,7 @@ fn ids_and_classes_stop_the_run_with_the_columns_to_paste() {
         refused(
             &file,
             &reading(Kind::Points),
-            &format!("`columns` to {columns} "),
+            &format!("`Columns({columns:?})`"),
         );
         assert_eq!(
             numbers(&accepted(&file, &with_columns(columns)))[0].len(),
@@ -140,7 +145,7 @@ fn missing_values_are_named_or_dropped() {
     refused(
         named,
         &reading(Kind::Points),
-        "`Niue` (line 2), `c` (line 4); set `drop_missing`",
+        "`Niue` (line 2), `c` (line 4); choose `DropMissing`",
     );
     let dataset = accepted(named, &dropping);
     assert_eq!(names(&dataset), ["b", "d", "e"]);
@@ -152,10 +157,10 @@ fn missing_values_are_named_or_dropped() {
 fn doubtful_tables_are_not_guessed_at() {
     let cases = [
         ("1,0.5,0.2\n0.5,1,0.1\n0.2,0.1,1\n", "square and symmetric"),
-        ("0,1\n0.5,0.25\n1.5,2.5\n", "`header` to true"),
+        ("0,1\n0.5,0.25\n1.5,2.5\n", "`Header(true)`"),
         (
             "land,2019,2020\na,1999,2001\nb,2003,2005\n",
-            "`header` to true",
+            "`Header(true)`",
         ),
         (
             "x,y\n1,2\n3,about 4\n5,6\n",

@@ -17,6 +17,16 @@ pub(crate) fn with_defaults(
     patience: Patience,
 ) -> Result<Problem, ProblemError> {
     let mut problem = problem.clone();
+    if let (Input::Points(rows) | Input::Distances(rows), Problem::Cluster { options, .. }) =
+        (input, &problem)
+        && options
+            .neighbours
+            .is_some_and(|count| count >= rows.nrows())
+    {
+        return Err(ProblemError::Mismatch(
+            "the number of neighbours must be below that of the items",
+        ));
+    }
     match (input, &mut problem) {
         (
             Input::Points(_) | Input::WeightedPoints(..) | Input::Distances(_),

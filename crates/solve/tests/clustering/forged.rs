@@ -173,8 +173,8 @@ fn a_certificate_is_bound_to_its_input_version_and_objective() {
         Err(Rejection::OtherInput)
     ));
     assert!(matches!(
-        Certificate::from_slice(br#"{"version": 3, "new": 1}"#),
-        Err(Rejection::Version(3))
+        Certificate::from_slice(br#"{"version": 99, "new": 1}"#),
+        Err(Rejection::Version(99))
     ));
     let partial = Certificate {
         groups: vec![vec![0], vec![2]],

@@ -11,7 +11,7 @@ use crate::{CLIQUE, proved};
 
 fn assert_optimum(input: Input, problem: &Problem, optimum: usize, seed: u64) {
     let solution = proved(input, problem);
-    let status = if optimum == 0 {
+    let status = if optimum == 0 && !matches!(problem, Problem::Clique { .. }) {
         Status::Infeasible
     } else {
         Status::Optimal

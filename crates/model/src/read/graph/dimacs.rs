@@ -2,15 +2,11 @@
 
 use std::io::{BufReader, Read};
 
-use super::edge_set::{EdgeSet, Orientation, check_count, check_room, is_edge};
+use super::edge_set::{check_count, check_room, is_edge};
 use super::vertex_weights::{OwnWeights, weight};
+use crate::bits;
 use crate::graph::GraphBuilder;
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Result, malformed, shown, within};
-use crate::read::text::cells::{is_comment, is_one_of, vertex, whole, words};
-use crate::read::text::lines::Lines;
-use crate::read::text::numbers::PLAIN;
-use crate::{Data, Kind, Names, bits, limits};
+use crate::read::prelude::*;
 
 /// The numbers of vertices and edges in `p edge 5 7`.
 pub(crate) fn problem_line(line: &[u8]) -> Option<(usize, usize)> {
@@ -23,10 +19,8 @@ pub(crate) fn problem_line(line: &[u8]) -> Option<(usize, usize)> {
 }
 
 fn checked((order, edges): (usize, usize)) -> Result<(usize, usize)> {
-    Ok((
-        within(order, limits::VERTICES, "vertices")?,
-        within(edges, limits::EDGES, "edges")?,
-    ))
+    within(order, limits::VERTICES, "vertices")?;
+    Ok((order, within(edges, limits::EDGES, "edges")?))
 }
 
 /// The numbers of vertices and edges, and any vertex weights that come before them.
@@ -35,22 +29,22 @@ fn sizes(lines: &mut Lines, context: &Context) -> Result<(usize, usize, OwnWeigh
     let mut early: Vec<(usize, Vec<u8>)> = Vec::new();
     while let Some((number, line)) = lines.next()? {
         if let Some(sizes) = problem_line(line) {
-            let (order, edges) = checked(sizes).map_err(|error| error.at(number))?;
+            let (order, edges) = checked(sizes).at(number)?;
             let mut weights = OwnWeights::new(order, context);
             for (number, line) in early {
-                add_weight(&line, order, &mut weights).map_err(|error| error.at(number))?;
+                add_weight(&line, order, &mut weights).at(number)?;
             }
             return Ok((order, edges, weights));
         }
         match words(line).take(4).collect::<Vec<_>>()[..] {
-            [first, ..] if is_one_of(first, &["e", "p"]) => {
-                return Err(malformed(EXPECTED).at(number));
+            [first, ..] if is_among(first, "e p") => {
+                bail_at!(number, "{EXPECTED}");
             }
             [b"n" | b"N", v, _] if whole(v).is_some() => early.push((number, line.to_vec())),
             _ => {}
         }
     }
-    Err(malformed(EXPECTED))
+    bail!("{EXPECTED}")
 }
 
 /// Where the edges go: straight into a graph, or with their weights into other data.
@@ -70,7 +64,7 @@ impl Edges {
     fn add(&mut self, ends: [u32; 2], weight: f64, context: &Context) -> Result<()> {
         match self {
             Self::Graph(graph) if is_edge(weight, context.reading.min_weight)? => graph.add(ends),
-            Self::Other(edges) if ends[0] != ends[1] => drop(edges.push(ends, Some(weight))?),
+            Self::Other(edges) if ends[0] != ends[1] => _ = edges.push(ends, weight)?,
             _ => {}
         }
         Ok(())
@@ -85,7 +79,7 @@ impl Edges {
                 }
                 Ok(context.finish(Data::Graph(graph.build()), names, None))
             }
-            Self::Other(edges) => edges.finish(names, Orientation::Undirected, context),
+            Self::Other(edges) => edges.finish(names, context),
         }
     }
 }
@@ -99,13 +93,9 @@ pub(crate) fn read_text(mut lines: Lines, mut context: Context) -> Result<Datase
             let add = |u: u32, v: u32| {
                 let ends = [u.wrapping_sub(1), v.wrapping_sub(1)];
                 let is_sound = (ends[0].max(ends[1]) as usize) < order;
-                if is_sound {
-                    graph.add(ends);
-                    found += 1;
-                }
-                is_sound
+                is_sound.then(|| graph.add(ends)).is_some()
             };
-            lines.take_pairs(b"e ", |byte| byte == b' ', add);
+            found += lines.take_pairs(b"e ", |byte| byte == b' ', add);
         }
         let Some((number, line)) = lines.next()? else {
             break;
@@ -119,16 +109,13 @@ pub(crate) fn read_text(mut lines: Lines, mut context: Context) -> Result<Datase
                     let weight = words.next().map_or(Ok(1.0), |word| PLAIN.weight(word))?;
                     edges.add(last, weight, &context)
                 };
-                add().map_err(|error| error.at(number))?;
+                add().at(number)?;
                 found = within(found + 1, limits::EDGES, "edges")?;
             }
-            Some(b"n" | b"N") => add_weight(line, order, &mut weights).map_err(|e| e.at(number))?,
+            Some(b"n" | b"N") => add_weight(line, order, &mut weights).at(number)?,
             None | Some([b'c' | b'C', ..] | b"d" | b"v" | b"x") => {}
             Some(_) if is_comment(line) => {}
-            Some(_) => {
-                let message = format!("expected `e FROM TO`, found {}", shown(line));
-                return Err(malformed(message).at(number));
-            }
+            Some(_) => bail_at!(number, "expected `e FROM TO`, found {}", shown(line)),
         }
     }
     // A count of both directions is believed if it is too large for edges, or if the list, in
@@ -139,35 +126,29 @@ pub(crate) fn read_text(mut lines: Lines, mut context: Context) -> Result<Datase
     if 2 * found != declared || !is_complete {
         check_count(found, declared, &mut context)?;
     }
-    weights.finish(edges.finish(order, context)?)
+    weights.finish(context, |context| edges.finish(order, context))
 }
 
 fn add_weight(line: &[u8], order: usize, weights: &mut OwnWeights) -> Result<()> {
     weights.add(|| match words(line).take(4).collect::<Vec<_>>()[..] {
         [_, v, word] => Ok((vertex(v, order)?, weight(word, PLAIN)?)),
-        _ => Err(malformed(format!(
-            "expected `n VERTEX WEIGHT`, found {}",
-            shown(line)
-        ))),
+        _ => bail!("expected `n VERTEX WEIGHT`, found {}", shown(line)),
     })
 }
 
 pub(crate) fn read_binary(mut lines: Lines, context: Context) -> Result<Dataset> {
     let length = lines.next()?.and_then(|(_, line)| whole(line.trim_ascii()));
     let length = length
-        .ok_or_else(|| malformed("binary DIMACS starts with the length of its preamble").at(1))?;
+        .ok_or_else(|| malformed!("binary DIMACS starts with the length of its preamble").at(1))?;
     let mut bytes = BufReader::new(lines.into_bytes());
     let mut preamble = Vec::new();
     let length = within(length, limits::LINE_BYTES, "bytes in the preamble")?;
-    bytes
-        .by_ref()
-        .take(length as u64)
-        .read_to_end(&mut preamble)?;
+    Read::take(&mut bytes, length as u64).read_to_end(&mut preamble)?;
     let mut preamble = Lines::new(&preamble[..], None)?;
     let (order, _, mut weights) = sizes(&mut preamble, &context)?;
     while let Some((number, line)) = preamble.next()? {
         if let Some(b"n" | b"N") = words(line).next() {
-            add_weight(line, order, &mut weights).map_err(|error| error.at(number + 1))?;
+            add_weight(line, order, &mut weights).at(number + 1)?;
         }
     }
 
@@ -175,27 +156,19 @@ pub(crate) fn read_binary(mut lines: Lines, context: Context) -> Result<Dataset>
     let mut row = Vec::new();
     for v in 0..order {
         row.resize(v / 8 + 1, 0);
-        let cut_short = |_| {
-            malformed(format!(
-                "the file ends in the row of vertex {} of {order}",
-                v + 1
-            ))
-        };
+        let cut_short = |_| malformed!("the file ends in the row of vertex {} of {order}", v + 1);
         bytes.read_exact(&mut row).map_err(cut_short)?;
         for (index, byte) in row.iter().enumerate() {
             let word = [u64::from(byte.reverse_bits())];
-            let neighbours = bits::ones(&word)
-                .map(|bit| 8 * index + bit)
-                .filter(|&u| u < v);
+            let places = bits::ones(&word).map(|bit| 8 * index + bit);
+            let neighbours = places.filter(|&u| u < v);
             for u in neighbours {
                 edges.add([v as u32, u as u32], 1.0, &context)?;
             }
         }
     }
     if bytes.read(&mut [0])? > 0 {
-        return Err(malformed(format!(
-            "the file goes on after the rows of its {order} vertices"
-        )));
+        bail!("the file goes on after the rows of its {order} vertices");
     }
-    weights.finish(edges.finish(order, context)?)
+    weights.finish(context, |context| edges.finish(order, context))
 }

@@ -1,10 +1,6 @@
 //! nauty's graph6 and sparse6: a graph on one line, with six bits to a printable byte.
 
-use super::edge_set::{EdgeSet, Orientation};
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Result, malformed, reserved, within};
-use crate::read::text::lines::Lines;
-use crate::{Names, limits};
+use crate::read::prelude::*;
 
 /// The byte that stands for six zeros.
 const ZERO: u8 = 63;
@@ -27,28 +23,29 @@ pub(crate) fn read(lines: Lines, context: Context) -> Result<Dataset> {
     let text = lines.into_text()?;
     let line = text.trim_ascii();
     if line.contains(&b'\n') {
-        let message = "a second graph starts here; put each in a file of its own";
-        return Err(malformed(message).at(2));
+        bail_at!(
+            2,
+            "a second graph starts here; put each in a file of its own"
+        );
     }
     let headers = [&b">>graph6<<"[..], b">>sparse6<<"];
-    let line = headers
-        .iter()
-        .find_map(|header| line.strip_prefix(*header))
-        .unwrap_or(line);
+    let unheaded = headers.iter().find_map(|header| line.strip_prefix(*header));
+    let line = unheaded.unwrap_or(line);
     let sparse = line.strip_prefix(b":");
     let (order, code) = Some(sparse.unwrap_or(line))
         .filter(|code| code.iter().all(|byte| (ZERO..=126).contains(byte)))
         .and_then(split_order)
-        .ok_or_else(|| malformed("this is neither graph6 nor sparse6").at(1))?;
+        .ok_or_else(|| malformed!("this is neither graph6 nor sparse6").at(1))?;
     within(order, limits::VERTICES, "vertices")?;
     let mut edges = EdgeSet::new(&context.reading);
+    edges.has_parallels = true;
     match sparse {
         Some(_) => read_sparse(order, code, &mut edges)?,
         None => read_dense(order, code, &mut edges)?,
     }
     let mut numbers = reserved(order, format_args!("a graph of {order} vertices"))?;
     numbers.extend(0..order as u32);
-    edges.finish(Names::Numbers(numbers), Orientation::Undirected, context)
+    edges.finish(Names::Numbers(numbers), context)
 }
 
 /// The number of vertices, which takes 1, 4 or 8 bytes, and the rest of the code.
@@ -78,13 +75,13 @@ fn dense_length(order: usize) -> usize {
 fn read_dense(order: usize, code: &[u8], edges: &mut EdgeSet) -> Result<()> {
     let (found, needed) = (code.len(), dense_length(order));
     if found != needed {
-        return Err(malformed(format!(
+        bail!(
             "{order} vertices need {needed} bytes, but there are {found}; is the file cut short?"
-        )));
+        );
     }
     let pairs = (0..order as u32).flat_map(|v| (0..v).map(move |u| [u, v]));
     for (ends, _) in pairs.zip(bits(code)).filter(|&(_, bit)| bit) {
-        edges.push(ends, None)?;
+        edges.push(ends, 1.0)?;
     }
     Ok(())
 }
@@ -100,7 +97,7 @@ fn read_sparse(order: usize, code: &[u8], edges: &mut EdgeSet) -> Result<()> {
         } else if u > v {
             v = u;
         } else {
-            edges.push([u as u32, v as u32], None)?;
+            edges.push([u as u32, v as u32], 1.0)?;
         }
     }
     Ok(())

@@ -1,13 +1,9 @@
 //! The vertices of an edge list, which are known only by being mentioned.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::read::dataset::Context;
-use crate::read::error::{Result, malformed, shown, within};
-use crate::read::text::cells::{composed, text, whole};
-use crate::read::text::numbers::PLAIN;
-use crate::{Names, limits};
+use crate::read::prelude::*;
+use crate::read::text::cells::composed;
 
 /// Codes below this are the number that the file gives; the others index [`Ids::words`].
 const FIRST_WORD: u32 = 1 << 31;
@@ -29,7 +25,7 @@ impl Ids {
             return Ok(number);
         }
         if name.is_empty() {
-            return Err(malformed("an edge needs two ends"));
+            bail!("an edge needs two ends");
         }
         let name = composed(name);
         if let Some(&code) = self.words.get(&*name) {
@@ -49,18 +45,12 @@ impl Ids {
         sides: &[usize],
         context: &mut Context,
     ) -> Result<Names> {
-        let mentioned = edges
-            .iter()
-            .flat_map(|ends| sides.iter().map(|&side| ends[side]));
-        let codes = mentioned
-            .chain(self.unjoined.iter().copied())
-            .filter(|&code| code < FIRST_WORD);
+        let mentioned = (edges.iter()).flat_map(|ends| sides.iter().map(|&side| ends[side]));
+        let codes = mentioned.chain(self.unjoined.iter().copied());
+        let codes = codes.filter(|&code| code < FIRST_WORD);
         let numbers = Numbers::collect(codes, self.declared);
-        within(
-            numbers.sorted.len() + self.words.len(),
-            limits::VERTICES,
-            "vertices",
-        )?;
+        let count = numbers.sorted.len() + self.words.len();
+        within(count, limits::VERTICES, "vertices")?;
 
         let mut words: Vec<_> = self.words.into_iter().collect();
         words.sort_unstable_by(|(a, _), (b, _)| natural_key(a).cmp(&natural_key(b)));
@@ -81,35 +71,15 @@ impl Ids {
         }
         let words: Vec<_> = words.iter().map(|(word, _)| text(word)).collect();
         note_near_twins(&numbers.sorted, &words, context);
-        Ok(Names::Texts(
-            numbers
-                .sorted
-                .iter()
-                .map(u32::to_string)
-                .chain(words)
-                .collect(),
-        ))
+        let numbers = numbers.sorted.iter().map(u32::to_string);
+        Ok(Names::Texts(numbers.chain(words).collect()))
     }
 }
 
-/// The items in the order that an edge list gives its vertices: numbers ascending, and then words.
-pub fn name_order(names: &Names) -> Vec<usize> {
-    let texts = Vec::from_iter((0..names.count()).map(|item| names.get(item)));
-    let mut order = Vec::from_iter(0..texts.len());
-    order.sort_by_cached_key(|&item| {
-        let name = texts[item].as_bytes();
-        as_number(name).ok_or_else(|| natural_key(name))
-    });
-    order
-}
-
 /// Puts `v9` before `v10`.
-fn natural_key(name: &[u8]) -> (&[u8], usize, &[u8]) {
-    let digits = name
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
+pub(crate) fn natural_key(name: &[u8]) -> (&[u8], usize, &[u8]) {
+    let stem = name.iter().rposition(|byte| !byte.is_ascii_digit());
+    let digits = name.len() - stem.map_or(0, |last| last + 1);
     (&name[..name.len() - digits], digits, name)
 }
 
@@ -126,29 +96,20 @@ pub(crate) fn as_number(name: &[u8]) -> Option<u32> {
         }
         None => return None,
     };
-    u32::try_from(number)
-        .ok()
-        .filter(|&number| number < FIRST_WORD)
+    (number < FIRST_WORD as usize).then_some(number as u32)
 }
 
 /// Points out names that are more likely slips than vertices.
 fn note_near_twins(numbers: &[u32], words: &[String], context: &mut Context) {
     if numbers.len() > words.len() {
+        let word = shown(&words[0]);
         context.note(format!(
-            "most vertices are numbers, but one is called {}",
-            shown(&words[0])
+            "most vertices are numbers, but one is called {word}"
         ));
     }
-    let gist = |word: &str| {
-        word.trim_end_matches('.')
-            .nfkc()
-            .collect::<String>()
-            .to_lowercase()
-    };
+    let gist = |word: &str| String::from_iter(word.trim_end_matches('.').nfkc()).to_lowercase();
     let mut seen = FxHashMap::default();
-    let mut twins = words
-        .iter()
-        .filter_map(|word| Some((seen.insert(gist(word), word)?, word)));
+    let mut twins = (words.iter()).filter_map(|word| Some((seen.insert(gist(word), word)?, word)));
     if let Some((one, other)) = twins.next() {
         context.note(format!(
             "{} and {} are two vertices, since they are spelled differently",
@@ -174,32 +135,22 @@ impl Numbers {
             .clone()
             .fold((u32::MAX, 0), |(low, high), n| (low.min(n), high.max(n)));
         // A size line that the ids contradict is no guide to the vertices.
-        let declared = if smallest >= 1 && largest <= declared {
-            declared
-        } else {
-            0
-        };
+        let declared = declared * u32::from(smallest >= 1 && largest <= declared);
         let (numbers, largest) = (numbers.chain(1..=declared), largest.max(declared));
         if largest > Self::LARGEST_TABLED {
             let mut sorted = Vec::from_iter(numbers.collect::<FxHashSet<_>>());
             sorted.sort_unstable();
-            return Self {
-                sorted,
-                blocks: Vec::new(),
-            };
+            let blocks = Vec::new();
+            return Self { sorted, blocks };
         }
         let mut present = vec![0u64; largest as usize / 64 + 1];
         numbers.for_each(|number| present[number as usize / 64] |= 1 << (number % 64));
-        let sorted = crate::bits::ones(&present)
-            .map(|number| number as u32)
-            .collect();
+        let sorted = Vec::from_iter(crate::bits::ones(&present).map(|number| number as u32));
         let block = |before: &mut u32, &word: &u64| {
             Some((word, std::mem::replace(before, *before + word.count_ones())))
         };
-        Self {
-            sorted,
-            blocks: present.iter().scan(0, block).collect(),
-        }
+        let blocks = present.iter().scan(0, block).collect();
+        Self { sorted, blocks }
     }
 
     #[inline]

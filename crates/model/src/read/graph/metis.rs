@@ -1,14 +1,9 @@
 //! METIS: a size line, then each vertex's neighbours on a line of their own.
 
-use super::edge_set::{EdgeSet, Orientation, check_count, check_room};
+use super::edge_set::{check_count, check_room};
 use super::vertex_weights::{OwnWeights, weight};
 use crate::lists::Lists;
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Choice, ReadError, Result, ambiguous, malformed, within};
-use crate::read::text::cells::{is_comment, vertex, whole, wholes, words};
-use crate::read::text::lines::Lines;
-use crate::read::text::numbers::PLAIN;
-use crate::{Format, Names, limits};
+use crate::read::prelude::*;
 
 struct Header {
     order: usize,
@@ -40,11 +35,9 @@ impl Header {
     }
 }
 
-fn not_metis(message: impl Into<String>) -> ReadError {
-    malformed(message).or(
-        Choice::Format(Format::Edges),
-        "if this is an edge list and not METIS",
-    )
+fn not_metis(message: impl std::fmt::Display) -> ReadError {
+    let edges = Choice::Format(Format::Edges);
+    malformed!("{message}").or(edges, "if this is an edge list and not METIS")
 }
 
 /// Whether a size line is followed by lists of vertices that no table would have.
@@ -94,11 +87,10 @@ pub(crate) fn read(mut lines: Lines, mut context: Context) -> Result<Dataset> {
                 format!("there are more lines than the {v} vertices (a blank line counts as one)");
             return Err(not_metis(message).at(number));
         }
-        ends += add_neighbours(v as u32, line, &header, &mut edges)
-            .map_err(|error| error.at(number))?;
+        ends += add_neighbours(v as u32, line, &header, &mut edges).at(number)?;
         if header.vertex_weights > 0 {
             let parse = || Ok((v as u32, vertex_weight(line, &header)?));
-            weights.add(parse).map_err(|error| error.at(number))?;
+            weights.add(parse).at(number)?;
         }
         v += 1;
     }
@@ -107,54 +99,43 @@ pub(crate) fn read(mut lines: Lines, mut context: Context) -> Result<Dataset> {
         check_count(ends.div_ceil(2), header.edges, &mut context)?;
     }
     if header.leading > header.vertex_weights {
-        context.note("the vertex sizes were passed over");
+        context.pass("the vertex sizes were passed over");
     }
     check_room(header.order, edges.ends.len())?;
     // A lost or added line shifts the later lists, and this is how it shows.
     let arcs = Lists::from_pairs(header.order, edges.ends.iter().copied());
-    if let Some([u, v]) = edges
-        .ends
-        .iter()
-        .find(|&&[u, v]| !arcs.contains(v as usize, u as usize))
-    {
+    let is_one_way = |&&[u, v]: &&[u32; 2]| !arcs.contains(v as usize, u as usize);
+    if let Some([u, v]) = edges.ends.iter().find(is_one_way) {
         let (u, v) = (u + 1, v + 1);
-        return Err(not_metis(format!(
-            "vertex {u} lists {v}, but {v} does not list {u}"
-        )));
+        let message = format!("vertex {u} lists {v}, but {v} does not list {u}");
+        return Err(not_metis(message));
     }
     let names = Names::Counted(header.order);
-    weights.finish(edges.finish(names, Orientation::Undirected, context)?)
+    weights.finish(context, |context| edges.finish(names, context))
 }
 
 fn vertex_weight(line: &[u8], header: &Header) -> Result<f64> {
     match header.vertex_weights {
-        1 => weight(
-            words(line).nth(header.leading - 1).unwrap_or_default(),
-            PLAIN,
-        ),
-        count => Err(ambiguous(format!(
-            "each vertex has {count} weights, and only one can count"
-        ))),
+        1 => weight(words(line).nth(header.leading - 1).unwrap_or(b""), PLAIN),
+        count => bail!("each vertex has {count} weights, and only one can count"),
     }
 }
 
 fn header(lines: &mut Lines) -> Result<Header> {
     while let Some((number, line)) = lines.next()? {
         if !is_comment(line) && !line.trim_ascii().is_empty() {
-            return Header::parse(line).map_err(|error| error.at(number));
+            return Header::parse(line).at(number);
         }
     }
-    Err(malformed("the file has only comments"))
+    Err(malformed!("the file has only comments"))
 }
 
 fn add_neighbours(v: u32, line: &[u8], header: &Header, edges: &mut EdgeSet) -> Result<usize> {
     let mut words = words(line).skip(header.leading);
     let mut count = 0;
     while let Some(word) = words.next() {
-        let weight = header
-            .is_weighted
-            .then(|| PLAIN.weight(words.next().unwrap_or_default()));
-        edges.push([v, vertex(word, header.order)?], weight.transpose()?)?;
+        let weight = (header.is_weighted).then(|| PLAIN.weight(words.next().unwrap_or_default()));
+        edges.push([v, vertex(word, header.order)?], weight.unwrap_or(Ok(1.0))?)?;
         count += 1;
     }
     Ok(count)

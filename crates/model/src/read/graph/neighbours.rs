@@ -1,19 +1,12 @@
 //! Lists of neighbours by name: NetworkX's adjacency lists, and LGL as igraph writes it.
 
-use super::edge_set::{EdgeSet, Orientation, cut_short};
 use super::ids::Ids;
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Result, malformed};
-use crate::read::text::cells::{names, whole, words};
-use crate::read::text::lines::Lines;
-use crate::read::text::numbers::{Cell, PLAIN};
+use crate::read::prelude::*;
+use crate::read::text::cells::names;
 
 /// NetworkX starts with three comments, of which the second gives the time.
 pub(crate) fn is_networkx(lines: &Lines) -> bool {
-    lines
-        .preview()
-        .nth(1)
-        .is_some_and(|line| line.starts_with(b"# GMT "))
+    matches!(lines.preview().nth(1), Some(line) if line.starts_with(b"# GMT "))
 }
 
 /// Whether the lines `# NAME` head lists of neighbours, rather than sections of an edge list.
@@ -30,25 +23,21 @@ pub(crate) fn is_lgl(lines: &Lines) -> bool {
 }
 
 /// The weight in the dictionary that NetworkX writes after an edge: `{'weight': np.float64(2.5)}`.
-pub(crate) fn dictionary_weight(dictionary: &[u8]) -> Result<Option<f64>> {
+pub(crate) fn dictionary_weight(dictionary: &[u8]) -> Result<f64> {
     const KEY: &[u8] = b"'weight':";
     let Some(start) = memchr::memmem::find(dictionary, KEY) else {
-        return Ok(None);
+        return Ok(1.0);
     };
     let mut value = dictionary[start + KEY.len()..].split(|byte| b",})".contains(byte));
-    let number = value
-        .next()
-        .and_then(|value| value.rsplit(|&byte| byte == b'(').next());
-    let number = number
-        .and_then(|number| words(number).next())
-        .unwrap_or_default();
-    let unquoted = number
-        .strip_prefix(b"'")
-        .and_then(|rest| rest.strip_suffix(b"'"));
-    PLAIN.weight(unquoted.unwrap_or(number)).map(Some)
+    let value = value.next().unwrap_or_default();
+    let number = value.rsplit(|&byte| byte == b'(').next();
+    let number = words(number.unwrap_or(value)).next().unwrap_or_default();
+    let unquoted = (number.strip_prefix(b"'")).and_then(|rest| rest.strip_suffix(b"'"));
+    PLAIN.weight(unquoted.unwrap_or(number))
 }
 
 /// The graph so far, and the vertex whose neighbours are being listed.
+#[derive(Default)]
 struct Lists {
     ids: Ids,
     edges: EdgeSet,
@@ -63,10 +52,9 @@ impl Lists {
         Ok(())
     }
 
-    fn join(&mut self, name: &[u8], weight: Option<f64>) -> Result<()> {
-        let owner = self
-            .owner
-            .ok_or_else(|| malformed("a neighbour comes before any vertex"))?;
+    fn join(&mut self, name: &[u8], weight: f64) -> Result<()> {
+        let owner =
+            (self.owner).ok_or_else(|| malformed!("a neighbour comes before any vertex"))?;
         let code = self.ids.code(name)?;
         self.ids.unjoined.insert(code);
         self.edges.push([owner, code], weight).map(drop)
@@ -79,19 +67,20 @@ fn read(
     mut add: impl FnMut(&mut Lists, usize, &[u8]) -> Result<()>,
 ) -> Result<Dataset> {
     let mut lists = Lists {
-        ids: Ids::default(),
         edges: EdgeSet::new(&context.reading),
-        owner: None,
+        ..Lists::default()
     };
-    while let Some((number, line)) = lines.next()? {
-        if !line.trim_ascii().is_empty() {
-            add(&mut lists, number, line.trim_ascii()).map_err(|error| error.at(number))?;
+    let mut number = 0;
+    lines.for_each(|line| {
+        number += 1;
+        match line.trim_ascii() {
+            [] => Ok(()),
+            line => add(&mut lists, number, line),
         }
-    }
-    let names = lists
-        .ids
-        .number(&mut lists.edges.ends, &[0, 1], &mut context)?;
-    lists.edges.finish(names, Orientation::Unstated, context)
+    })?;
+    let names = (lists.ids).number(&mut lists.edges.ends, &[0, 1], &mut context)?;
+    lists.edges.orientation = Orientation::Unstated;
+    lists.edges.finish(names, context)
 }
 
 /// A vertex and its neighbours on one line, or a vertex and its degree above a line for each.
@@ -107,7 +96,7 @@ pub(crate) fn read_networkx(lines: Lines, context: Context) -> Result<Dataset> {
         if !is_multiline {
             let mut names = names(line);
             lists.start(names.next().unwrap_or_default())?;
-            return names.try_for_each(|name| lists.join(name, None));
+            return names.try_for_each(|name| lists.join(name, 1.0));
         }
         if found < declared {
             found += 1;
@@ -116,12 +105,12 @@ pub(crate) fn read_networkx(lines: Lines, context: Context) -> Result<Dataset> {
         }
         let (name, degree) = line.split_at(memchr::memrchr(b' ', line).unwrap_or(0));
         let degree = whole(degree.trim_ascii());
-        let degree = degree.ok_or_else(|| malformed("expected a vertex and its degree"))?;
+        let degree = degree.ok_or_else(|| malformed!("expected a vertex and its degree"))?;
         declared = declared.saturating_add(degree);
         lists.start(name)
     })?;
     if found < declared {
-        return Err(cut_short(found, declared, "edges"));
+        bail!("the degrees declare {declared} edges, but {found} follow; is the file cut short?");
     }
     Ok(dataset)
 }
@@ -132,10 +121,10 @@ pub(crate) fn read_lgl(lines: Lines, context: Context) -> Result<Dataset> {
         match words(line).take(3).collect::<Vec<_>>()[..] {
             [b"#", name] => lists.start(name),
             [name, weight] if PLAIN.cell(weight) != Cell::Missing => {
-                lists.join(name, Some(PLAIN.weight(weight)?))
+                lists.join(name, PLAIN.weight(weight)?)
             }
-            [name] | [name, _] => lists.join(name, None),
-            _ => Err(malformed(
+            [name] | [name, _] => lists.join(name, 1.0),
+            _ => Err(malformed!(
                 "expected `# VERTEX`, or a neighbour and its weight",
             )),
         }

@@ -1,11 +1,10 @@
-//! The vertex weights in a graph's own file.
+//! The weights of a graph's vertices.
 
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Choice, ReadError, Result, malformed, shown};
-use crate::read::text::numbers::Notation;
-use crate::{Data, Kind, VertexWeights, Weights};
+use crate::Weights;
+use crate::read::prelude::*;
 
-/// Gathers a file's weights if they count, and else only that there are some.
+/// Gathers a file's own weights if they count, and else only that there are some.
+#[derive(Default)]
 pub(crate) struct OwnWeights {
     counts: bool,
     order: usize,
@@ -15,53 +14,50 @@ pub(crate) struct OwnWeights {
 
 impl OwnWeights {
     pub(crate) fn new(order: usize, context: &Context) -> Self {
-        let counts = match context.reading.vertex_weights {
-            // Release 0.1.0 passed them over, and its certificates do not say so.
-            None => !context.is_repeat,
-            Some(ref source) => *source == VertexWeights::Own,
-        };
+        let asked = &context.reading.vertex_weights;
+        let is_asked = matches!(asked, None | Some(VertexWeights::Own));
+        let counts = is_asked && context.reading.kind == Kind::Graph;
         Self {
-            counts: counts && context.reading.kind == Kind::Graph,
+            counts,
             order,
-            is_weighted: false,
-            reals: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// Takes the vertex and the weight that `parse` finds, if weights count.
     pub(crate) fn add(&mut self, parse: impl FnOnce() -> Result<(u32, f64)>) -> Result<()> {
         self.is_weighted = true;
-        if !self.counts {
-            return Ok(());
-        }
-        let (v, weight) = parse().map_err(or_unweighted)?;
-        self.reals.resize(self.order, None);
-        match self.reals[v as usize].replace(weight) {
-            Some(other) if other != weight => Err(or_unweighted(malformed(format!(
-                "vertex {} has the weight {other} already",
-                v + 1
-            )))),
-            _ => Ok(()),
-        }
+        let add = || {
+            let (v, weight) = parse()?;
+            self.reals.resize(self.order, None);
+            match self.reals[v as usize].replace(weight) {
+                Some(other) if other != weight => {
+                    bail!("vertex {} has the weight {other} already", v + 1)
+                }
+                _ => Ok(()),
+            }
+        };
+        let added = self.counts.then(add);
+        added.unwrap_or(Ok(())).map_err(or_unweighted)
     }
 
-    /// Puts them on the graph of `dataset`.
-    pub(crate) fn finish(self, mut dataset: Dataset) -> Result<Dataset> {
+    /// Puts them on the graph that `finish` makes.
+    pub(crate) fn finish(
+        self,
+        mut context: Context,
+        finish: impl FnOnce(Context) -> Result<Dataset>,
+    ) -> Result<Dataset> {
         if self.reals.is_empty() {
             let note = "the vertex weights in the graph's file were passed over";
-            (dataset.notes).extend(self.is_weighted.then(|| note.to_owned()));
-            return Ok(dataset);
+            self.is_weighted.then(|| context.pass(note));
+            return finish(context);
         }
         let missing = self.reals.iter().filter(|real| real.is_none()).count();
-        if missing > 0 {
-            let note = format!("the vertices that are given no weight ({missing}) weigh 1");
-            dataset.notes.push(note);
-        }
+        let note = format!("the vertices that are given no weight ({missing}) weigh 1");
+        (missing > 0).then(|| context.note(note));
+        context.reading.vertex_weights = Some(VertexWeights::Own);
         let reals = Vec::from_iter(self.reals.iter().map(|real| real.unwrap_or(1.0)));
-        dataset.reading.vertex_weights = Some(VertexWeights::Own);
-        let (weights, note) = exact(&reals).map_err(or_unweighted)?;
-        dataset.notes.extend(note);
-        attach(weights, dataset)
+        attach_reals(&reals, finish(context)?).map_err(or_unweighted)
     }
 }
 
@@ -71,30 +67,32 @@ fn or_unweighted(error: ReadError) -> ReadError {
 
 pub(crate) fn weight(cell: &[u8], notation: Notation) -> Result<f64> {
     match notation.required(cell, "the vertex's weight")? {
-        ..0.0 => Err(malformed(format!(
-            "the vertex's weight {} is negative",
-            shown(cell)
-        ))),
+        ..0.0 => bail!("the vertex's weight {} is negative", shown(cell)),
         weight => Ok(weight),
     }
 }
 
 pub(crate) fn exact(reals: &[f64]) -> Result<(Weights, Option<String>)> {
     if !reals.is_empty() && reals.iter().all(|&weight| weight == 0.0) {
-        return Err(malformed("every vertex weighs 0"));
+        bail!("every vertex weighs 0");
     }
-    Weights::at_least(reals).map_err(|error| malformed(error.to_string()))
+    Weights::at_least(reals).map_err(|error| malformed!("{}", error))
+}
+
+/// As [`attach`], with a note if the weights have to be rounded.
+pub(crate) fn attach_reals(reals: &[f64], mut dataset: Dataset) -> Result<Dataset> {
+    let (weights, rounding) = exact(reals)?;
+    dataset.notes.extend(rounding.map(Note::assumed));
+    attach(weights, dataset)
 }
 
 /// `dataset`, with these weights on its graph.
-pub(crate) fn attach(weights: Weights, dataset: Dataset) -> Result<Dataset> {
-    match dataset.data {
-        Data::Graph(graph) if graph.order() == weights.units().len() => Ok(Dataset {
-            data: Data::Graph(graph.with_weights(Some(weights))),
-            ..dataset
-        }),
-        _ => Err(malformed(
-            "the weights are not one for each vertex of a graph",
-        )),
-    }
+pub(crate) fn attach(weights: Weights, mut dataset: Dataset) -> Result<Dataset> {
+    dataset.data = match dataset.data {
+        Data::Graph(graph) if graph.order() == weights.units().len() => {
+            Data::Graph(graph.with_weights(Some(weights)))
+        }
+        _ => bail!("the weights are not one for each vertex of a graph"),
+    };
+    Ok(dataset)
 }

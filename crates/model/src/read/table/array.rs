@@ -1,15 +1,11 @@
 //! numpy's arrays (`.npy`) of one or two dimensions.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{BufReader, Read};
 
-use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use ndarray::{Array2, ShapeBuilder};
 use npyz::{DType, Deserialize, NpyFile, Order};
 
-use super::rows::Rows;
-use crate::limits;
-use crate::read::dataset::Context;
-use crate::read::error::{ReadError, Result, malformed, reserved, shown, within};
-use crate::read::text::source::Source;
+use crate::read::prelude::*;
 
 /// The longest header that is parsed. numpy's own limit is 10,000 bytes.
 const HEADER_BYTES: usize = 10_000;
@@ -21,28 +17,19 @@ pub(crate) fn read(source: Source) -> Result<Array2<f64>> {
         [_, _, _, _, _, _, _, _, a, b, c, d, ..] => u32::from_le_bytes([a, b, c, d]),
         _ => 0,
     };
-    within(
-        header_bytes as usize,
-        HEADER_BYTES,
-        "bytes in the array's header",
-    )?;
+    within(header_bytes as usize, HEADER_BYTES, "bytes in the header")?;
     let file = NpyFile::new(BufReader::new(source.into_bytes())).map_err(damaged)?;
     let (rows, columns) = match *file.shape() {
         [rows] => (rows as usize, 1),
         [rows, columns] => (rows as usize, columns as usize),
         ref shape => {
             let count = shape.len();
-            return Err(malformed(format!(
-                "the array has {count} dimensions, where one or two are read"
-            )));
+            bail!("the array has {count} dimensions, where one or two are read");
         }
     };
     within(columns, limits::COLUMNS, "columns")?;
-    within(
-        rows.saturating_mul(columns.max(1)),
-        limits::COORDINATES,
-        "numbers",
-    )?;
+    let count = rows.saturating_mul(columns.max(1));
+    within(count, limits::COORDINATES, "numbers")?;
     let shape = (rows, columns).set_f(file.order() == Order::Fortran);
     let code = match file.dtype() {
         DType::Plain(code) => code.to_string(),
@@ -51,6 +38,7 @@ pub(crate) fn read(source: Source) -> Result<Array2<f64>> {
     let values = match code.trim_start_matches(['<', '>', '|', '=']) {
         "f8" => values(file, |x: f64| x),
         "f4" => values::<f32>(file, f64::from),
+        "f2" => values::<half::f16>(file, f64::from),
         "i8" => values(file, |x: i64| x as f64),
         "i4" => values::<i32>(file, f64::from),
         "i2" => values::<i16>(file, f64::from),
@@ -60,17 +48,17 @@ pub(crate) fn read(source: Source) -> Result<Array2<f64>> {
         "u2" => values::<u16>(file, f64::from),
         "u1" => values::<u8>(file, f64::from),
         "b1" => values::<bool>(file, f64::from),
-        _ => Err(malformed(format!(
-            "the array's type is {}; save it as float64, float32, integers or booleans",
+        _ => Err(malformed!(
+            "the array's type is {}; save it as floats, integers or booleans",
             shown(&code)
-        ))),
+        )),
     }?;
     let array = Array2::from_shape_vec(shape, values).map_err(damaged)?;
     match array.indexed_iter().find(|(_, value)| value.is_infinite()) {
         Some(((row, column), _)) => {
-            Err(malformed(format!("column {} is infinite", column + 1)).at(row + 1))
+            Err(malformed!("column {} is infinite", column + 1).at(row + 1))
         }
-        None if array.is_empty() => Err(malformed("the array is empty")),
+        None if array.is_empty() => Err(malformed!("the array is empty")),
         None => Ok(array),
     }
 }
@@ -88,19 +76,18 @@ fn values<T: Deserialize>(
 }
 
 fn damaged(error: impl std::fmt::Display) -> ReadError {
-    malformed(format!("the array is damaged or cut short: {error}"))
+    malformed!("the array is damaged or cut short: {error}")
 }
 
-/// The array as a table without a header, for the readers of graphs and labels.
-pub(crate) fn rows(array: ArrayView2<f64>, context: &mut Context) -> Result<Rows<'static>> {
-    let mut csv = Vec::new();
-    for row in array.rows() {
-        let cell = |(column, value)| write!(csv, "{}{value}", if column > 0 { "," } else { "" });
-        row.iter()
-            .enumerate()
-            .try_for_each::<_, io::Result<()>>(cell)?;
-        csv.push(b'\n');
-    }
-    (context.reading.header, context.reading.decimal) = (Some(false), None);
-    Rows::typed(csv)
+/// The array as a table without a header, for the readers of edges and labels.
+pub(crate) fn rows(array: Array2<f64>) -> Rows<'static> {
+    let mut indices = 0..array.nrows();
+    let next = move |row: &mut Row| {
+        let fill = |index: usize| {
+            row.start(index + 1, false);
+            (array.row(index).iter()).for_each(|value| row.push(value.to_string().as_bytes()));
+        };
+        Ok(indices.next().map(fill).is_some())
+    };
+    Rows::of_cells(Box::new(next), Some(false))
 }

@@ -1,31 +1,20 @@
-//! Tables: points, matrices, edge lists, labels and links.
+//! Tables: points, matrices, edge lists, labels, links and weights.
 //!
-//! [`rows`] splits lines into cells, and [`layout`] gives each line and column its role, on the
-//! evidence of the first rows. The readers take the data rows from it and guess nothing themselves.
+//! [`rows`] splits a file into cells, and [`body`] gives the rows that a layout calls data.
 
-pub(crate) mod adjacency;
 pub(crate) mod array;
-mod columns;
-mod comments;
-mod decimals;
+pub(crate) mod body;
+pub(crate) mod columns;
+mod directory;
 pub(crate) mod edge_list;
-mod ends;
-mod entries;
-mod features;
-mod header;
+pub(crate) mod grid;
 pub(crate) mod labels;
-pub(crate) mod layout;
 pub(crate) mod links;
+#[cfg(feature = "parquet")]
+pub(crate) mod parquet;
 pub(crate) mod points;
-mod row;
+pub(crate) mod preamble;
+pub(crate) mod row;
 pub(crate) mod rows;
-pub(crate) mod sample;
-mod separator;
-pub(crate) mod shape;
-pub(crate) mod square;
-mod top;
-mod totals;
-pub(crate) mod tsplib;
-mod vocabulary;
 pub(crate) mod weights;
 pub(crate) mod workbook;

@@ -1,6 +1,6 @@
 //! The cells of one row.
 
-use crate::read::text::cells::{is_one_of, whole};
+use crate::read::prelude::*;
 
 /// The cells of one row, unquoted and trimmed.
 #[derive(Clone, Debug, Default)]
@@ -26,9 +26,8 @@ impl Row {
 
     /// The number of cells up to the last one that is not empty.
     pub(crate) fn width(&self) -> usize {
-        (0..self.len())
-            .rfind(|&column| !self.get(column).is_empty())
-            .map_or(0, |last| last + 1)
+        let last = (0..self.len()).rfind(|&column| !self.get(column).is_empty());
+        last.map_or(0, |last| last + 1)
     }
 
     /// The number of cells that are not empty.
@@ -52,9 +51,7 @@ impl Row {
 
     /// The first cell that is not empty.
     pub(crate) fn label(&self) -> &[u8] {
-        self.cells()
-            .find(|cell| !cell.is_empty())
-            .unwrap_or_default()
+        self.cells().find(|cell| !cell.is_empty()).unwrap_or(b"")
     }
 
     /// The cells, if all are whole numbers.
@@ -68,10 +65,6 @@ impl Row {
 
     pub(crate) fn is_all_quoted(&self) -> bool {
         self.quoted.count_ones() as usize == self.len().min(64)
-    }
-
-    pub(crate) fn has_comma(&self) -> bool {
-        memchr::memchr(b',', &self.text).is_some()
     }
 
     /// Whether the row ends in the dictionary that NetworkX writes after an edge.
@@ -108,9 +101,39 @@ impl Row {
         row
     }
 
-    /// Gives a header the empty cell that R and aligned text leave out above the row names.
-    pub(crate) fn indent(&mut self) {
-        self.ends.insert(0, 0);
+    /// A comment without its mark. The mark is a cell of its own, unless the row `is_delimited`.
+    pub(crate) fn unmarked(&self, is_delimited: bool) -> Self {
+        let first = self.get(0);
+        let mark = first.iter().take_while(|byte| b"#%/".contains(byte));
+        let first = Some(&first[mark.count()..]).filter(|rest| is_delimited || !rest.is_empty());
+        self.with(first.into_iter().chain(self.cells().skip(1)))
+    }
+
+    /// The columns' names, if this is a line of the header and those `above` it gave these.
+    pub(crate) fn heading(&self, above: Option<Self>, layout: &TableLayout) -> Self {
+        let mut row = match self.is_marked {
+            true => self.unmarked(layout.separator != Some(Separator::Blanks)),
+            false => self.clone(),
+        };
+        // R and aligned text leave out the cell above the row names.
+        if layout.indented {
+            row.ends.insert(0, 0);
+        }
+        above.map_or(row.clone(), |above| above.joined(&row))
+    }
+
+    /// The names that this row of a header and the one `below` it give together.
+    pub(crate) fn joined(&self, below: &Self) -> Self {
+        let mut row = self.with([].into_iter());
+        let mut upper: &[u8] = b"";
+        for column in 0..self.len().max(below.len()) {
+            // A name that spans several columns is written above the first of them.
+            if !self.get(column).is_empty() || below.get(column).is_empty() {
+                upper = &self.get(column)[..self.get(column).len().min(200)];
+            }
+            row.push(&[upper, below.get(column)].join(&b' '));
+        }
+        row
     }
 
     /// Drops the empty cells, as doubled tabs leave them.
@@ -121,13 +144,11 @@ impl Row {
 
     pub(crate) fn spell_booleans_as_bits(&mut self) {
         let bit = |cell| boolean(cell).map_or(cell, |truth| if truth { b"1" } else { b"0" });
-        *self = Self {
-            quoted: self.quoted,
-            ..self.with(self.cells().map(bit))
-        };
+        let bits = self.with(self.cells().map(bit));
+        (self.text, self.ends) = (bits.text, bits.ends);
     }
 }
 
 pub(crate) fn boolean(cell: &[u8]) -> Option<bool> {
-    is_one_of(cell, &["true", "false"]).then(|| cell.eq_ignore_ascii_case(b"true"))
+    is_among(cell, "true false").then(|| cell.eq_ignore_ascii_case(b"true"))
 }

@@ -1,88 +1,134 @@
-//! Splits lines into cells. What a row is for is left to the layout.
+//! Splits a table into rows of cells. What a row is for is left to the layout.
 
-use std::io::Cursor;
+use std::collections::VecDeque;
 
-use csv_core::ReadFieldResult;
+use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::row::Row;
-use super::separator::{self, BLANKS, split_dictionary};
-use crate::Reading;
 use crate::limits::{COLUMNS, LINE_BYTES};
-use crate::read::error::{Result, malformed, within};
-use crate::read::text::cells::{is_comment, names, words};
-use crate::read::text::lines::Lines;
-
-/// How many rows settle a table's layout.
-pub(super) const SAMPLE_ROWS: usize = 200;
+use crate::read::prelude::*;
+use crate::read::text::cells::names;
 
 pub(crate) struct Rows<'a> {
-    pub(super) lines: Lines<'a>,
-    pub(super) separator: u8,
-    /// Whether the cells come from a workbook or an array, whose numbers need no notation.
-    pub(super) is_typed: bool,
-    /// The comment lines above the first row.
-    pub(super) preamble: Vec<Vec<u8>>,
-    quoted: csv_core::Reader,
+    source: Source<'a>,
+    /// The rows that were read ahead.
+    pending: VecDeque<Row>,
+    /// A text has one.
+    pub(crate) separator: Option<Separator>,
+    /// Whether the first row is a header, in a format that says so.
+    pub(crate) has_header: Option<bool>,
+    /// The comment lines above the first row of a text.
+    pub(crate) preamble: Vec<Vec<u8>>,
+}
+
+/// Puts the next row into its argument, or says that there is none.
+type Next = dyn FnMut(&mut Row) -> Result<bool>;
+
+enum Source<'a> {
+    Text(Box<Text<'a>>),
+    Cells(Box<Next>),
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn new(lines: Lines<'a>, reading: &Reading) -> Self {
-        let content = lines.preview().filter(|line| !is_marked(line));
-        let mut content: Vec<_> = content.take(SAMPLE_ROWS).collect();
-        if content.is_empty() {
-            content.extend(lines.preview().take(SAMPLE_ROWS));
-        }
-        let separator = separator::detect(&content, reading.decimal);
-        Self::with(lines, separator, false)
-    }
-
-    /// The rows of a workbook or an array, written out as CSV with a line to each.
-    pub(super) fn typed(csv: Vec<u8>) -> Result<Self> {
-        Ok(Self::with(Lines::new(Cursor::new(csv), None)?, b',', true))
-    }
-
-    fn with(lines: Lines<'a>, separator: u8, is_typed: bool) -> Self {
+    pub(crate) fn of_text(lines: Lines<'a>, separator: Separator) -> Self {
         let preamble = lines.preview().take_while(|line| is_comment(line));
+        let quoted = ReaderBuilder::new().delimiter(separator as u8).build();
         Self {
             preamble: preamble.map(<[u8]>::to_vec).collect(),
-            lines,
-            separator,
-            is_typed,
-            quoted: csv_core::ReaderBuilder::new().delimiter(separator).build(),
+            source: Source::Text(Box::new(Text {
+                lines,
+                separator,
+                quoted,
+            })),
+            pending: VecDeque::new(),
+            separator: Some(separator),
+            has_header: None,
         }
     }
 
+    pub(super) fn of_cells(next: Box<Next>, has_header: Option<bool>) -> Self {
+        Self {
+            source: Source::Cells(next),
+            pending: VecDeque::new(),
+            separator: None,
+            has_header,
+            preamble: Vec::new(),
+        }
+    }
+
+    /// Puts the next row into `row`, or says that there is none.
+    #[inline]
+    pub(crate) fn next(&mut self, row: &mut Row) -> Result<bool> {
+        match self.pending.pop_front() {
+            Some(pending) => *row = pending,
+            None => return self.fetch(row),
+        }
+        Ok(true)
+    }
+
+    /// The row that comes after `index` others, which all stay to be read.
+    pub(crate) fn peek(&mut self, index: usize) -> Result<Option<&Row>> {
+        let mut row = Row::default();
+        while self.pending.len() <= index && self.fetch(&mut row)? {
+            self.pending.push_back(row.clone());
+        }
+        Ok(self.pending.get(index))
+    }
+
+    /// The lines of a text, unless a row was read ahead of them.
+    pub(super) fn lines(&mut self) -> Option<&mut Lines<'a>> {
+        match &mut self.source {
+            Source::Text(text) if self.pending.is_empty() => Some(&mut text.lines),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn fetch(&mut self, row: &mut Row) -> Result<bool> {
+        match &mut self.source {
+            Source::Text(text) => text.read(row),
+            Source::Cells(next) => next(row),
+        }
+    }
+}
+
+struct Text<'a> {
+    lines: Lines<'a>,
+    separator: Separator,
+    quoted: csv_core::Reader,
+}
+
+impl Text<'_> {
     /// Puts the next line that is not blank into `row`, or says that there is none.
-    pub(super) fn read(&mut self, row: &mut Row) -> Result<bool> {
+    fn read(&mut self, row: &mut Row) -> Result<bool> {
         while let Some((number, line)) = self.lines.next()? {
             row.start(number, is_marked(line));
             let (line, dictionary) = match split_dictionary(line) {
                 (head, Some(tail)) => (&head[..head.len() - 1], Some(tail.to_vec())),
                 _ => (line, None),
             };
-            let typed_with_spaces =
-                || line.first().is_some_and(u8::is_ascii_digit) && !line.contains(&b'\t');
+            // Among tabs, a row of numbers may have been typed with spaces.
+            let is_spaced = || {
+                self.separator == Separator::Tab
+                    && line.first().is_some_and(u8::is_ascii_digit)
+                    && !line.contains(&b'\t')
+            };
             let special = memchr::memchr2(b'"', b'(', line).is_some();
             // A stray quote in a comment must not swallow the lines below.
-            let quotes = if special {
-                memchr::memchr_iter(b'"', line).count()
-            } else {
-                0
-            };
+            let quotes = special.then(|| memchr::memchr_iter(b'"', line).count());
+            let quotes = quotes.unwrap_or(0);
             if quotes > 0 && !(row.is_marked && quotes % 2 == 1) {
                 let line = line.to_vec();
-                self.split_quoted(line, row)
-                    .map_err(|error| error.at(number))?;
-            } else if self.separator == BLANKS && special {
+                self.split_quoted(line, row).at(number)?;
+            } else if self.separator == Separator::Blanks && special {
                 names(line).for_each(|name| row.push(name));
-            } else if self.separator == BLANKS || (self.separator == b'\t' && typed_with_spaces()) {
+            } else if self.separator == Separator::Blanks || is_spaced() {
                 words(line).for_each(|word| row.push(word));
             } else {
-                line.split(|&byte| byte == self.separator)
+                line.split(|&byte| byte == self.separator as u8)
                     .for_each(|cell| row.push(cell));
             }
             dictionary.into_iter().for_each(|cell| row.push(&cell));
-            within(row.len(), COLUMNS, "columns").map_err(|error| error.at(number))?;
+            within(row.len(), COLUMNS, "columns").at(number)?;
             if row.bytes() > 0 || row.len() > 1 || quotes > 0 {
                 return Ok(true);
             }
@@ -95,7 +141,7 @@ impl<'a> Rows<'a> {
         self.quoted.reset();
         let (mut cell, mut filled, mut is_quoted) = (Vec::new(), 0, false);
         loop {
-            if self.separator == BLANKS {
+            if self.separator == Separator::Blanks {
                 as_csv(&mut line);
             }
             line.truncate(line.len() - line.iter().rev().take_while(|&&byte| byte == b' ').count());
@@ -123,14 +169,14 @@ impl<'a> Rows<'a> {
             }
             match self.lines.next()? {
                 Some((_, next)) if row.bytes() + filled < LINE_BYTES => line = next.to_vec(),
-                _ => return Err(malformed("a quote opens here and is never closed")),
+                _ => bail!("a quote opens here and is never closed"),
             }
         }
     }
 }
 
 /// Whether `line` starts like a comment, or is Excel's hint at the separator.
-fn is_marked(line: &[u8]) -> bool {
+pub(crate) fn is_marked(line: &[u8]) -> bool {
     is_comment(line) || (line.starts_with(b"sep=") && line.trim_ascii().len() <= 5)
 }
 
@@ -138,9 +184,23 @@ fn is_marked(line: &[u8]) -> bool {
 fn as_csv(line: &mut [u8]) {
     for at in 0..line.len() {
         match line[at..] {
-            [b'\t', ..] => line[at] = BLANKS,
+            [b'\t', ..] => line[at] = b' ',
             [b'\\', b'"', _, ..] => line[at] = b'"',
             _ => {}
         }
     }
+}
+
+/// Splits off the dictionary that NetworkX writes after an edge. The separator stays with the rest.
+pub(crate) fn split_dictionary(line: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let opens = |&at: &usize| {
+        matches!(line[..=at], [.., b' ' | b'\t' | b',' | b';' | b'|', _])
+            && matches!(line[at + 1], b'\'' | b'}')
+    };
+    if line.trim_ascii_end().ends_with(b"}")
+        && let Some(at) = memchr::memchr_iter(b'{', line).find(opens)
+    {
+        return (&line[..at], Some(&line[at..]));
+    }
+    (line, None)
 }

@@ -1,102 +1,68 @@
 //! A table of `vertex,weight`, with the vertices by name.
 
-use rustc_hash::FxHashMap;
-
-use super::layout::{Role, Table};
-use super::row::Row;
-use super::rows::Rows;
-use super::sample::Purpose;
-use super::vocabulary::names_total;
-use crate::read::dataset::{Context, Dataset};
-use crate::read::error::{Result, ambiguous, malformed, shown};
-use crate::read::graph::vertex_weights::{exact, weight};
-use crate::read::text::cells::{is_one_of, text};
-use crate::read::text::numbers::PLAIN;
-use crate::{Names, Weights};
-
-const WEIGHTS: [&str; 3] = ["weight", "weights", "w"];
+use super::body::Table;
+use super::directory::Directory;
+use crate::read::graph::vertex_weights::weight;
+use crate::read::layout::sample::Purpose;
+use crate::read::layout::survey::{Role, Survey};
+use crate::read::layout::vocabulary::names_total;
+use crate::read::prelude::*;
 
 /// The weights in `rows` for the vertices of `dataset`, and notes on them.
 pub(crate) fn read(
-    rows: Rows,
+    mut rows: Rows,
     dataset: &Dataset,
     mut context: Context,
-) -> Result<(Weights, Vec<String>)> {
-    context.reading.decimal = dataset.reading.decimal;
-    let mut table = Table::new(rows, Purpose::Points, &mut context)?;
-    let names = &dataset.names;
-    let vertices = FxHashMap::from_iter((0..names.count()).map(|v| (names.get(v), v)));
-    let find = |cell: &[u8]| {
-        // numpy and pandas write a vertex's number as 7.0 if it has shared a row with reals.
-        let number = || {
-            PLAIN
-                .number(cell)
-                .filter(|_| !matches!(names, Names::Texts(_)))
-        };
-        let as_number = || vertices.get(&*number()?.to_string());
-        vertices.get(&*text(cell)).or_else(as_number).copied()
-    };
-    let [key, column] = columns(&table)?;
-    let (mut reals, mut row) = (vec![None; names.count()], Row::default());
-    let notation = table.sample.notation;
+) -> Result<(Vec<f64>, Vec<Note>)> {
+    context.reading.decimal = context.reading.decimal.or(dataset.reading.decimal);
+    let (survey, layout) = Survey::new(&mut rows, Purpose::Points, &mut context)?;
+    let (vertices, [key, column]) = (Directory::new(dataset), columns(&survey)?);
+    survey.note_unused(&[key, column], &mut context);
+    let mut table = Table::with(rows, layout, Some(survey));
+    let (mut reals, mut row) = (vec![None; dataset.names.count()], Row::default());
     while table.next(&mut row, &mut context)? {
-        let fault = match find(row.get(key)) {
-            _ if row.width() > table.sample.len => "the row has more cells than the others".into(),
-            Some(v) if reals[v].is_some() => {
-                format!("{} has a weight already", shown(row.get(key)))
+        let name = row.get(key);
+        let fault = match vertices.find(&text(name)) {
+            _ if row.width() > table.layout.width => {
+                "the row has more cells than the others".into()
             }
-            Some(v) => {
-                reals[v] = Some(weight(row.get(column), notation).map_err(|e| e.at(row.line))?);
+            Ok(Some(v)) if reals[v].is_some() => format!("{} has a weight already", shown(name)),
+            Ok(Some(v)) => {
+                reals[v] = Some(weight(row.get(column), table.notation).at(row.line)?);
                 continue;
             }
-            None if names_total(row.get(key)) => {
-                table.passed.totals.push((row.line, text(row.get(key))));
+            _ if names_total(name) => {
+                table.layout.lines.insert(row.line, LineRole::Total);
                 continue;
             }
-            None => format!("the graph has no vertex called {}", shown(row.get(key))),
+            _ => format!("the graph has no vertex called {}", shown(name)),
         };
-        return Err(malformed(fault).at(row.line));
+        bail_at!(row.line, "{fault}");
     }
     if let Some(v) = reals.iter().position(Option::is_none) {
-        let name = shown(&*names.get(v));
-        return Err(malformed(format!("the vertex {name} has no weight")));
+        let name = shown(&*dataset.names.get(v));
+        bail!("the vertex {name} has no weight");
     }
-    table.note_lines(&mut context);
-    table.note_unused(|used| used == key || used == column, &mut context);
-    let (weights, rounding) = exact(&Vec::from_iter(reals.into_iter().flatten()))?;
-    let notes = context.notes.iter();
-    Ok((
-        weights,
-        notes
-            .map(|note| format!("in the weights, {note}"))
-            .chain(rounding)
-            .collect(),
-    ))
+    table.close(&mut context);
+    (context.notes.iter_mut()).for_each(|note| note.message.insert_str(0, "in the weights, "));
+    Ok((reals.into_iter().flatten().collect(), context.notes))
 }
 
 /// The columns of the vertices and of the weights.
-fn columns(table: &Table) -> Result<[usize; 2]> {
-    let mut filled =
-        Vec::from_iter((0..table.sample.len).filter(|&c| table.roles[c] != Role::Empty));
+fn columns(survey: &Survey) -> Result<[usize; 2]> {
+    let mut filled = survey.filled();
     if filled.len() > 2 {
-        filled.retain(|&column| table.roles[column] != Role::Index);
+        filled.retain(|&column| survey.roles[column] != Role::Index);
     }
-    let is_named = |column: usize| {
-        table
-            .name(column)
-            .is_some_and(|name| is_one_of(name, &WEIGHTS))
-    };
-    match (
-        filled.iter().position(|&column| is_named(column)),
-        &filled[..],
-    ) {
-        (Some(0), &[column, key]) => Ok([key, column]),
+    let named =
+        (filled.iter()).position(|&column| is_among(survey.name(column), "weight weights w"));
+    match (named, &filled[..]) {
+        (Some(0), &[column, key]) | (None, &[key, column]) => Ok([key, column]),
         (Some(place @ 1..), _) => Ok([filled[0], filled[place]]),
-        (None, &[key, column]) => Ok([key, column]),
-        (_, [] | [_]) => Err(malformed("expected rows of a vertex and its weight")),
-        _ => Err(ambiguous(format!(
+        (_, [] | [_]) => Err(malformed!("expected rows of a vertex and its weight")),
+        _ => Err(ambiguous!(
             "the table has {} columns; put the vertices first, and call the one with the weights `weight`",
             filled.len()
-        ))),
+        )),
     }
 }

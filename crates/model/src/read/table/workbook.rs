@@ -1,42 +1,81 @@
 //! Excel's workbooks (`.xlsx`), of which one sheet is read as a table.
 
-use std::io::{self, Cursor, Read};
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::rows::Rows;
-use crate::read::dataset::Context;
-use crate::read::error::{
-    Choice, ReadError, Result, ambiguous, listed, malformed, shown, too_large, within,
-};
-use crate::read::text::source::Source;
-use crate::{Decimal, limits};
+use super::rows::is_marked;
+use crate::read::prelude::*;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
+/// The text of each cell by its row and column, and whether it is a number.
+type Cells = BTreeMap<(u32, u32), (String, bool)>;
+
+/// The rows of a sheet, whose numbers are their lines.
 pub(crate) fn rows(source: Source, context: &mut Context) -> Result<Rows<'static>> {
     let bytes = source.into_vec(limits::WHOLE_FILE_BYTES)?;
-    check_archive(&bytes)?;
+    let is_stale = check_archive(&bytes, context)?;
     let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
     let sheet = pick_sheet(&mut workbook, context.reading.sheet.as_deref())?;
-    let csv = as_csv(&mut workbook, &sheet, context.reading.decimal)?;
+    let mut cells = cells(&mut workbook, &sheet, is_stale, context)?;
+    let (mark, is_merged) = match &context.reading.layout {
+        Some(Layout::Table(layout)) => (layout.decimal, layout.merged),
+        _ => {
+            let texts = cells.values().filter(|(_, is_number)| !is_number);
+            if Notation::of(texts.map(|(text, _)| text.as_bytes())).mark == Decimal::Comma {
+                context.reading.decimal.get_or_insert(Decimal::Comma);
+            }
+            let mark = context.reading.decimal.unwrap_or_default();
+            (mark, context.is_first)
+        }
+    };
+    let height = cells.keys().last().map_or(0, |&(row, _)| row + 1);
+    let width = cells
+        .keys()
+        .fold(0, |most, &(_, column)| most.max(column + 1));
+    let count = height as usize * width as usize;
+    within(count, limits::SHEET_CELLS, "cells in a sheet")?;
+    if is_merged {
+        fill_merged(&mut cells, height, &mut workbook, &sheet)?;
+    }
     if workbook.sheets_metadata().len() > 1 {
-        context.note(format!(
-            "of the workbook's sheets, {} was read",
-            shown(&sheet)
-        ));
+        let name = shown(&sheet);
+        context.note(format!("of the workbook's sheets, {name} was read"));
         context.reading.sheet = Some(sheet);
     }
-    Rows::typed(csv)
+    let mut indices = cells.keys().next().map_or(0, |&(row, _)| row)..height;
+    let mut cells = cells.into_iter().peekable();
+    let next = move |row: &mut Row| {
+        let Some(index) = indices.next() else {
+            return Ok(false);
+        };
+        row.start(index as usize + 1, false);
+        for column in 0..width {
+            match cells.next_if(|(place, _)| *place == (index, column)) {
+                // Numbers take the mark of those that are stored as text.
+                Some((_, (text, true))) if mark == Decimal::Comma => {
+                    row.push(text.replace('.', ",").as_bytes())
+                }
+                Some((_, (text, _))) => row.push(text.as_bytes()),
+                None => row.push(b""),
+            }
+        }
+        row.is_marked = is_marked(row.get(0));
+        Ok(true)
+    };
+    Ok(Rows::of_cells(Box::new(next), None))
 }
 
 fn damaged(error: impl std::fmt::Display) -> ReadError {
-    malformed(format!("the workbook is damaged or cut short: {error}"))
+    malformed!("the workbook is damaged or cut short: {error}")
 }
 
-/// Names the archives that are not workbooks, and refuses one that unpacks past the limit.
-fn check_archive(bytes: &[u8]) -> Result<()> {
+/// Names the archives that are not workbooks, and refuses one that unpacks past the limit. Says
+/// whether its writer left the formulas for Excel to calculate.
+fn check_archive(bytes: &[u8], context: &mut Context) -> Result<bool> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.index_for_name("xl/workbook.xml").is_none() {
         let has = |name| archive.index_for_name(name).is_some();
@@ -45,22 +84,36 @@ fn check_archive(bytes: &[u8]) -> Result<()> {
             _ if has("xl/workbook.bin") => "a binary workbook (.xlsb); save it as .xlsx or CSV",
             _ => "a zip archive, such as numpy's .npz, and not a workbook; unpack it",
         };
-        return Err(malformed(format!("this is {what}")));
+        bail!("this is {what}");
     }
     // The sizes that an archive declares may be lies, so each part is also unpacked and counted.
-    let mut room = (limits::GZIP_FREE_BYTES + limits::GZIP_RATIO * bytes.len()) as u64;
+    let mut room = limits::GZIP_FREE_BYTES + limits::GZIP_RATIO * bytes.len();
+    let mut is_stale = false;
+    let limit = || {
+        too_large!(
+            "the workbook unpacks to over {} times its size, which is the limit; save the sheet as CSV",
+            limits::GZIP_RATIO
+        )
+    };
     for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        let size = match part.size() {
-            declared if declared > room => declared,
-            _ => io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?,
-        };
-        room = room.checked_sub(size).ok_or_else(|| {
-            let ratio = limits::GZIP_RATIO;
-            too_large(format!("the workbook unpacks to over {ratio} times its size, which is the limit; save the sheet as CSV"))
-        })?;
+        let (mut part, mut run) = (archive.by_index(index).map_err(damaged)?, Vec::new());
+        let is_sheet = matches!(part.name(), Ok(name) if name.starts_with("xl/worksheets/"));
+        room.checked_sub(part.size() as usize).ok_or_else(limit)?;
+        let mut unpack = |run: &mut _| part.by_ref().take(1 << 16).read_to_end(run);
+        while let count @ 1.. = unpack(&mut run).map_err(damaged)? {
+            room = room.checked_sub(count).ok_or_else(limit)?;
+            let has = |words: &str| memchr::memmem::find(&run, words.as_bytes()).is_some();
+            is_stale |= has(" fullCalcOnLoad=\"1\"");
+            if is_sheet && (has(" hidden=\"1\"") || has(" hidden=\"true\"")) {
+                context.note(
+                    "the workbook has hidden rows or columns, which are read like the others",
+                );
+            }
+            // An attribute may straddle two runs.
+            run.drain(..run.len().saturating_sub(32));
+        }
     }
-    Ok(())
+    Ok(is_stale)
 }
 
 /// The sheet that is `asked` for, or else the only visible one with more than a column of text.
@@ -73,18 +126,14 @@ fn pick_sheet(workbook: &mut Workbook, asked: Option<&str>) -> Result<String> {
             .into_iter()
             .find(|sheet| sheet.name.to_lowercase() == asked.to_lowercase());
         return sheet.map(|sheet| sheet.name).ok_or_else(|| {
-            malformed(format!(
-                "no sheet is called {}; the workbook has {known}",
-                shown(asked)
-            ))
+            let asked = shown(asked);
+            malformed!("no sheet is called {asked}; the workbook has {known}")
         });
     }
     sheets.retain(|sheet| sheet.visible == SheetVisible::Visible);
     let mut tables = Vec::new();
     for sheet in &sheets {
-        let mut cells = workbook
-            .worksheet_cells_reader(&sheet.name)
-            .map_err(damaged)?;
+        let mut cells = (workbook.worksheet_cells_reader(&sheet.name)).map_err(damaged)?;
         let mut first_column = None;
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
             let (column, value) = (cell.get_position().1, cell.get_value());
@@ -99,79 +148,85 @@ fn pick_sheet(workbook: &mut Workbook, asked: Option<&str>) -> Result<String> {
     }
     match (&tables[..], &sheets[..]) {
         (&[only], _) | (_, [only]) => Ok(only.name.clone()),
-        _ => Err(ambiguous(format!("the workbook has the sheets {known}"))
-            .or(Choice::Sheet, "to pick one")),
+        _ => {
+            Err(ambiguous!("the workbook has the sheets {known}").or(Choice::Sheet, "to pick one"))
+        }
     }
 }
 
-/// The sheet with a line for each of its rows, so that a message's line is the row's number.
-fn as_csv(workbook: &mut Workbook, sheet: &str, decimal: Option<Decimal>) -> Result<Vec<u8>> {
+fn cells(
+    workbook: &mut Workbook,
+    sheet: &str,
+    mut is_stale: bool,
+    context: &mut Context,
+) -> Result<Cells> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     let (mut cells, mut bytes) = (Vec::new(), 0);
-    while let Some(cell) = reader.next_cell().map_err(damaged)? {
-        if let Some(text) = spelled(cell.get_value(), decimal) {
+    // A program that cannot calculate saves no value for a formula, or 0 for every one.
+    let (mut blanks, mut zeros) = (BTreeMap::new(), BTreeMap::new());
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (row, column) = cell.pos;
+        let furthest = row.max(column) as usize;
+        within(furthest, limits::SHEET_CELLS, "rows or columns")?;
+        match cell.value {
+            _ if cell.formula.is_none() => {}
+            DataRef::Empty => drop(blanks.entry(column).or_insert(row)),
+            DataRef::Float(0.0) => drop(zeros.entry(column).or_insert(row)),
+            _ => is_stale = false,
+        }
+        if matches!(&cell.value, DataRef::DateTime(time) if time.is_duration()) {
+            context.note("durations are read as numbers of days");
+        }
+        if let Some((text, is_number)) = spelled(&cell.value) {
             // One long shared string can stand in any number of cells.
             bytes = within(bytes + text.len(), limits::SHEET_BYTES, "bytes in a sheet")?;
-            let (row, column) = cell.get_position();
-            cells.push((row as usize, column as usize, text));
+            cells.push((cell.pos, (text, is_number)));
         }
     }
-    cells.sort_by_key(|&(row, column, _)| (row, column));
-    let height = cells.last().map_or(0, |&(row, ..)| row + 1);
-    let width = cells
-        .iter()
-        .map(|&(_, column, _)| column + 1)
-        .max()
-        .unwrap_or(0);
-    within(
-        height.saturating_mul(width),
-        limits::SHEET_CELLS,
-        "cells in a sheet",
-    )?;
-    let first = cells.first().map_or(0, |&(row, ..)| row);
-    let (mut csv, mut cells) = (vec![b'\n'; first], cells.into_iter().peekable());
-    for row in first..height {
-        for column in 0..width {
-            let mut last = None;
-            while let Some((.., text)) = cells.next_if(|cell| (cell.0, cell.1) == (row, column)) {
-                last = Some(text);
-            }
-            csv.extend(
-                last.as_deref()
-                    .unwrap_or(if width == 1 { "\"\"" } else { "" })
-                    .bytes(),
-            );
-            csv.push(if column + 1 == width { b'\n' } else { b',' });
-        }
-    }
-    Ok(csv)
+    blanks.extend(zeros.into_iter().filter(|_| is_stale));
+    let place = |(column, row)| (column as usize, row as usize + 1);
+    context.uncalculated.extend(blanks.into_iter().map(place));
+    Ok(Cells::from_iter(cells))
 }
 
-/// A cell as CSV. Numbers take the `decimal` mark that was asked for those stored as text.
-fn spelled(value: &DataRef, decimal: Option<Decimal>) -> Option<String> {
-    let quoted = |text: &str| match text.replace(['\n', '\r'], " ") {
-        text if text.contains([',', '"', '{']) => format!("\"{}\"", text.replace('"', "\"\"")),
-        text => text,
-    };
-    Some(match value {
+/// Repeats a merged cell in each of its rows, as pandas and people mean it.
+fn fill_merged(cells: &mut Cells, height: u32, workbook: &mut Workbook, sheet: &str) -> Result<()> {
+    let mut bytes = 0;
+    for region in workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)? {
+        let (top, column) = region.start;
+        let is_narrow = column == region.end.1;
+        let Some(cell) = cells.get(&region.start).filter(|_| is_narrow).cloned() else {
+            continue;
+        };
+        for row in top + 1..=region.end.0.min(height - 1) {
+            bytes += cell.0.len() + 32;
+            within(bytes, limits::SHEET_BYTES, "bytes in a sheet")?;
+            cells.insert((row, column), cell.clone());
+        }
+    }
+    Ok(())
+}
+
+fn spelled(value: &DataRef) -> Option<(String, bool)> {
+    let text = match value {
         DataRef::Empty => return None,
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) if decimal == Some(Decimal::Comma) => {
-            quoted(&number.to_string().replace('.', ","))
+        DataRef::Int(number) => return Some((number.to_string(), true)),
+        DataRef::Float(number) => return Some((number.to_string(), true)),
+        DataRef::DateTime(time) if time.is_duration() => {
+            return spelled(&DataRef::Float(time.as_f64()));
         }
-        DataRef::Float(number) => number.to_string(),
-        DataRef::Bool(truth) => truth.to_string(),
-        DataRef::Error(error) => error.to_string(),
-        DataRef::SharedString(text) => quoted(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            quoted(text)
-        }
-        // A date is stored as a count of days, which must not pass for a measurement.
-        DataRef::DateTime(date) => match date.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-            (year, month, day, hour, minute, second, _) => {
-                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-            }
-        },
-    })
+        DataRef::DateTime(date) => &spelled_date(date),
+        DataRef::Bool(truth) => &truth.to_string(),
+        DataRef::Error(error) => &error.to_string(),
+        DataRef::SharedString(text) => *text,
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
+    };
+    Some((text.replace(['\n', '\r'], " "), false))
+}
+
+/// A date is stored as a count of days, which must not pass for a measurement.
+pub(super) fn spelled_date(date: &ExcelDateTime) -> String {
+    let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
+    let text = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
+    text.trim_end_matches(" 00:00:00").to_owned()
 }

@@ -4,20 +4,19 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::read::error::{Result, malformed, shown};
+use crate::read::prelude::*;
 
 /// Whether `line` is a comment or a Markdown fence.
 pub(crate) fn is_comment(line: &[u8]) -> bool {
-    matches!(
-        line.trim_ascii_start(),
-        [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]
-    )
+    let line = line.trim_ascii_start();
+    matches!(line, [b'#' | b'%', ..] | [b'/', b'/', ..]) || line.starts_with(b"```")
 }
 
-pub(crate) fn is_one_of(cell: &[u8], words: &[&str]) -> bool {
-    words
-        .iter()
-        .any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+/// Whether `cell` is one of the blank-separated `words`, in any letter case.
+#[inline]
+pub(crate) fn is_among(cell: &[u8], words: &str) -> bool {
+    let mut words = words.as_bytes().split(|&byte| byte == b' ');
+    words.any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 /// A number of digits alone. One too large for `usize` saturates, to be refused by a limit.
@@ -34,11 +33,11 @@ pub(crate) fn whole(cell: &[u8]) -> Option<usize> {
 pub(crate) fn vertex(word: &[u8], order: usize) -> Result<u32> {
     match whole(word) {
         Some(number) if (1..=order).contains(&number) => Ok(number as u32 - 1),
-        _ if word.is_empty() => Err(malformed("an edge needs two ends")),
-        _ => Err(malformed(format!(
+        _ if word.is_empty() => Err(malformed!("an edge needs two ends")),
+        _ => bail!(
             "{} is not a vertex: they are numbered 1 to {order}",
             shown(word)
-        ))),
+        ),
     }
 }
 
@@ -57,10 +56,8 @@ pub(crate) fn wholes(line: &[u8]) -> Option<Vec<usize>> {
 pub(crate) fn composed(name: &[u8]) -> Cow<'_, [u8]> {
     match str::from_utf8(name) {
         Ok(text) if !text.is_ascii() => {
-            let letters = text
-                .trim()
-                .nfc()
-                .map(|c| if c == '\u{a0}' { ' ' } else { c });
+            let plain_space = |c| if c == '\u{a0}' { ' ' } else { c };
+            let letters = text.trim().nfc().map(plain_space);
             letters.collect::<String>().into_bytes().into()
         }
         _ => name.into(),
@@ -69,6 +66,11 @@ pub(crate) fn composed(name: &[u8]) -> Cow<'_, [u8]> {
 
 pub(crate) fn text(cell: &[u8]) -> String {
     String::from_utf8_lossy(&composed(cell)).into_owned()
+}
+
+/// A name without its letter case, spaces and punctuation.
+pub(crate) fn loosely(name: &[u8]) -> String {
+    (text(name).to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// As [`words`], but a Python tuple such as `(0, 1)` is one name.
@@ -81,11 +83,8 @@ pub(crate) fn names(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
             depth == 0
         };
-        let tuple = line
-            .iter()
-            .take(LONGEST_TUPLE)
-            .position(closes)
-            .unwrap_or(0);
+        let tuple = line.iter().take(LONGEST_TUPLE).position(closes);
+        let tuple = tuple.unwrap_or(0);
         let blank = line[tuple..].iter().position(u8::is_ascii_whitespace);
         let name = line.split_off(..blank.map_or(line.len(), |blank| tuple + blank))?;
         (!name.is_empty()).then_some(name)

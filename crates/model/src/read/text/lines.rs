@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use super::cells::is_comment;
 use super::source::{Check, read_whole};
 use crate::limits::{LINE_BYTES, WHOLE_FILE_BYTES};
-use crate::read::error::{Result, too_large};
+use crate::read::prelude::*;
 
 /// Bytes read at a time: few enough to stay in the cache, enough to show a file's format.
 const CHUNK: usize = 1 << 18;
@@ -38,21 +37,22 @@ impl<'a> Lines<'a> {
         self.buffer.drain(..self.start);
         self.start = 0;
         if self.buffer.len() > LINE_BYTES {
-            let message = format!(
-                "the line is longer than the limit of {} MiB",
-                LINE_BYTES >> 20
+            let limit = LINE_BYTES >> 20;
+            return Err(
+                too_large!("the line is longer than the limit of {limit} MiB").at(self.number + 1),
             );
-            return Err(too_large(message).at(self.number + 1));
         }
         let wanted = CHUNK.max(self.buffer.len());
         self.buffer.reserve(wanted);
-        let count = self
-            .source
-            .by_ref()
-            .take(wanted as u64)
-            .read_to_end(&mut self.buffer)?;
+        let mut chunk = self.source.by_ref().take(wanted as u64);
+        let count = chunk.read_to_end(&mut self.buffer)?;
         self.exhausted = count < wanted;
         Ok(())
+    }
+
+    /// The number of the last line that was consumed.
+    pub(crate) fn number(&self) -> usize {
+        self.number
     }
 
     /// The bytes that are in memory and not yet consumed.
@@ -63,16 +63,12 @@ impl<'a> Lines<'a> {
     /// The lines of [`Self::ahead`] that are not blank, trimmed.
     pub(crate) fn preview(&self) -> impl Iterator<Item = &[u8]> + Clone {
         let lines = self.ahead().split(|byte| matches!(byte, b'\n' | b'\r'));
-        lines
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty())
+        (lines.map(<[u8]>::trim_ascii)).filter(|line| !line.is_empty())
     }
 
     /// The first line of [`Self::preview`] that is not a comment.
     pub(crate) fn first_content(&self) -> &[u8] {
-        self.preview()
-            .find(|line| !is_comment(line))
-            .unwrap_or_default()
+        self.preview().find(|line| !is_comment(line)).unwrap_or(b"")
     }
 
     /// Everything not yet consumed, as bytes.
@@ -85,15 +81,11 @@ impl<'a> Lines<'a> {
     pub(crate) fn into_text(self) -> Result<Vec<u8>> {
         let check = self.check;
         let text = read_whole(self.into_bytes(), WHOLE_FILE_BYTES)?;
-        let faulty = |check: Check| {
-            let mut lines = text.split(|&byte| byte == b'\n');
-            Some(
-                check
-                    .refusal()
-                    .at(lines.position(|line| !check.passes(line))? + 1),
-            )
-        };
-        check.and_then(faulty).map_or(Ok(text), Err)
+        let mut lines = text.split(|&byte| byte == b'\n');
+        match check.and_then(|check| Some((check, lines.position(|line| !check.passes(line))?))) {
+            Some((check, index)) => Err(check.refusal().at(index + 1)),
+            None => Ok(text),
+        }
     }
 
     /// The next line without its ending, and its number.
@@ -102,14 +94,7 @@ impl<'a> Lines<'a> {
             let ahead = self.ahead();
             match memchr::memchr2(b'\n', b'\r', ahead) {
                 Some(end) if end + 1 < ahead.len() || self.exhausted => {
-                    break (
-                        end,
-                        if ahead[end..].starts_with(b"\r\n") {
-                            2
-                        } else {
-                            1
-                        },
-                    );
+                    break (end, 1 + usize::from(ahead[end..].starts_with(b"\r\n")));
                 }
                 None if self.exhausted && ahead.is_empty() => return Ok(None),
                 None if self.exhausted => break (ahead.len(), 0),
@@ -125,7 +110,15 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Consumes lines of the form `PREFIX number SEPARATOR number` while `accept` takes them.
+    /// Hands each line to `take`, and puts the line's number on its error.
+    pub(crate) fn for_each(&mut self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        while let Some((number, line)) = self.next()? {
+            take(line).at(number)?;
+        }
+        Ok(())
+    }
+
+    /// Consumes and counts lines `PREFIX number SEPARATOR number`, while `accept` takes them.
     ///
     /// It stops at any other line and near the end of the buffer; [`Self::next`] goes on from there.
     #[inline]
@@ -134,7 +127,7 @@ impl<'a> Lines<'a> {
         prefix: &[u8; N],
         is_separator: impl Fn(u8) -> bool,
         mut accept: impl FnMut(u32, u32) -> bool,
-    ) {
+    ) -> usize {
         let (mut start, mut number) = (self.start, self.number);
         while let Some(window) = self.buffer[start..].first_chunk::<32>() {
             let Some((first, second, length)) = plain_pair(window, prefix, &is_separator) else {
@@ -146,7 +139,8 @@ impl<'a> Lines<'a> {
             start += length;
             number += 1;
         }
-        (self.start, self.number) = (start, number);
+        self.start = start;
+        number - std::mem::replace(&mut self.number, number)
     }
 }
 
@@ -187,8 +181,6 @@ fn digits(window: &[u8; 32], start: usize) -> Option<(u32, usize)> {
     let values = values << (64 - 8 * count);
     let pairs = (values.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((
-        (fours.wrapping_mul(1 + (10_000 << 32)) >> 32) as u32,
-        start + count,
-    ))
+    let number = (fours.wrapping_mul(1 + (10_000 << 32)) >> 32) as u32;
+    Some((number, start + count))
 }

@@ -3,5 +3,4 @@
 pub(crate) mod cells;
 pub(crate) mod lines;
 pub(crate) mod numbers;
-pub(crate) mod rewindable;
 pub(crate) mod source;

@@ -1,13 +1,9 @@
 //! How numbers are written.
 
-use super::cells::is_one_of;
-use crate::Decimal;
-use crate::read::error::{Choice, ReadError, Result, malformed, shown};
+use crate::read::prelude::*;
 
 /// What spreadsheets, R, pandas and the UCI repository put in place of a number.
-const MISSING: [&str; 12] = [
-    "", "na", "n/a", "nan", "null", "none", "?", "*", ".", "-", "#n/a", "<na>",
-];
+const MISSING: &str = "na n/a nan null none ? * . - #n/a <na>";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cell {
@@ -24,17 +20,15 @@ pub(crate) struct Notation {
 }
 
 /// The notation of programs: `-1234.5`.
-pub(crate) const PLAIN: Notation = Notation {
-    mark: Decimal::Point,
-    is_grouped: false,
-};
+pub(crate) const PLAIN: Notation = Notation::new(Decimal::Point, false);
 
 impl Notation {
+    pub(crate) const fn new(mark: Decimal, is_grouped: bool) -> Self {
+        Self { mark, is_grouped }
+    }
+
     pub(crate) fn grouped(mark: Decimal) -> Self {
-        Self {
-            mark,
-            is_grouped: true,
-        }
+        Self::new(mark, true)
     }
 
     /// The notation that `cells` prove: `1,5` and `1.234,5` need a decimal comma, but `1,234` does not.
@@ -45,17 +39,11 @@ impl Notation {
                 return notation;
             }
         }
-        let comma = Self {
-            mark: Decimal::Comma,
-            is_grouped: false,
-        };
+        let comma = Self::new(Decimal::Comma, false);
         let needs_comma = |cell| !has_thousands(cell, b',') && comma.number(cell).is_some();
         let needs_point = |cell: &[u8]| cell.contains(&b'.') && PLAIN.number(cell).is_some();
-        if with_comma().any(needs_comma) && !cells.clone().any(needs_point) {
-            comma
-        } else {
-            PLAIN
-        }
+        let is_comma = with_comma().any(needs_comma) && !cells.clone().any(needs_point);
+        if is_comma { comma } else { PLAIN }
     }
 
     /// The double nearest to `cell`, if that is a finite number.
@@ -78,18 +66,15 @@ impl Notation {
         let (whole, fraction) = cell.split_at(end);
         let is_sound = !whole.contains(&other) || (self.is_grouped && has_thousands(whole, other));
         let digits = cell.iter().filter(|&&byte| byte != other);
-        (is_sound && !fraction.contains(&other) && fraction != b",").then(|| {
-            digits
-                .map(|&byte| if byte == mark { b'.' } else { byte })
-                .collect()
-        })
+        let plain = digits.map(|&byte| if byte == mark { b'.' } else { byte });
+        (is_sound && !fraction.contains(&other) && fraction != b",").then(|| plain.collect())
     }
 
     #[inline]
     pub(crate) fn cell(self, cell: &[u8]) -> Cell {
         match self.number(cell) {
             Some(number) => Cell::Number(number),
-            None if is_one_of(cell, &MISSING) => Cell::Missing,
+            None if cell.is_empty() || is_among(cell, MISSING) => Cell::Missing,
             None => Cell::Text,
         }
     }
@@ -99,13 +84,14 @@ impl Notation {
         self.number(cell).ok_or_else(|| not_a_number(cell, what))
     }
 
+    /// The notation that a reading asks for, in a format that is no table.
+    pub(crate) fn asked(mark: Option<Decimal>) -> Self {
+        mark.map_or(PLAIN, Self::grouped)
+    }
+
     /// An edge's weight, which may be infinite.
     pub(crate) fn weight(self, cell: &[u8]) -> Result<f64> {
-        let infinite = || {
-            fast_float2::parse(cell)
-                .ok()
-                .filter(|x: &f64| x.is_infinite())
-        };
+        let infinite = || (fast_float2::parse(cell).ok()).filter(|x: &f64| x.is_infinite());
         let weight = self.number(cell).or_else(infinite);
         weight.ok_or_else(|| not_a_number(cell, "the weight"))
     }
@@ -117,9 +103,7 @@ pub(crate) fn has_thousands(cell: &[u8], mark: u8) -> bool {
     let mut groups = digits.split(|&byte| byte == mark);
     let leads = |first: &[u8]| (1..=3).contains(&first.len()) && first[0] != b'0';
     digits.contains(&mark)
-        && digits
-            .iter()
-            .all(|&byte| byte == mark || byte.is_ascii_digit())
+        && (digits.iter()).all(|&byte| byte == mark || byte.is_ascii_digit())
         && groups.next().is_some_and(leads)
         && groups.all(|group| group.len() == 3)
 }
@@ -127,9 +111,9 @@ pub(crate) fn has_thousands(cell: &[u8], mark: u8) -> bool {
 /// Refuses a `cell` that should be a number, and says what is wrong with it.
 pub(crate) fn not_a_number(cell: &[u8], what: &str) -> ReadError {
     if cell.is_empty() {
-        return malformed(format!("{what} is missing"));
+        return malformed!("{what} is missing");
     }
-    let fault = |fault| malformed(format!("{what} is {}, which {fault}", shown(cell)));
+    let fault = |fault| malformed!("{what} is {}, which {fault}", shown(cell));
     let is_number = |mark| Notation::grouped(mark).number(cell).is_some();
     if has_thousands(cell, b',') || has_thousands(cell, b'.') {
         either_mark(fault("may hold a thousands separator"))
@@ -163,9 +147,7 @@ pub(crate) fn resembles_number(cell: &[u8]) -> bool {
         core.matches('.').count() > 1 && core.split('.').skip(1).any(|part| part.len() < 3);
     let mut spaced_groups = core.split(' ').skip(1);
     core.chars().any(char::is_numeric)
-        && core
-            .chars()
-            .all(|c| c.is_numeric() || is_mark(c) || c == ' ')
+        && (core.chars()).all(|c| c.is_numeric() || is_mark(c) || c == ' ')
         && spaced_groups.all(|group| group.chars().take_while(char::is_ascii_digit).count() == 3)
         && !is_date
 }

@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use crate::limits::{GZIP_FREE_BYTES, GZIP_RATIO};
-use crate::read::error::{Choice, ReadError, Result, malformed, shown, too_large};
+use crate::read::prelude::*;
 
 /// The content of a file: unpacked if it is gzip, and as UTF-8 if it has a byte-order mark.
 ///
@@ -58,10 +58,10 @@ impl<'a> Source<'a> {
     pub(crate) fn decoded(self, label: Option<&str>) -> Result<(impl Read + use<'a>, Check)> {
         let named = |label: &str| {
             Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                malformed(format!(
+                malformed!(
                     "no encoding is called {}; some are windows-1252, latin2, macintosh, shift_jis and utf-16le",
                     shown(label)
-                ))
+                )
             })
         };
         let marked = Encoding::for_bom(self.start()).map(|(encoding, _)| encoding);
@@ -92,10 +92,8 @@ impl Check {
     }
 
     pub(crate) fn refusal(self) -> ReadError {
-        malformed(format!("the text is not valid {}", self.0.name())).or(
-            Choice::Encoding,
-            "to name the file's encoding, such as windows-1252",
-        )
+        let why = "to name the file's encoding, such as windows-1252";
+        malformed!("the text is not valid {}", self.0.name()).or(Choice::Encoding, why)
     }
 }
 
@@ -104,14 +102,14 @@ pub(crate) fn read_whole(mut reader: impl Read, limit: usize) -> Result<Vec<u8>>
     let bytes = first(&mut reader, limit + 1)?.into_inner();
     if bytes.len() > limit {
         let limit = limit >> 20;
-        return Err(too_large(format!(
-            "the file is past the limit of {limit} MiB for its format"
-        )));
+        return Err(too_large!(
+            "the file is past its format's limit of {limit} MiB"
+        ));
     }
     Ok(bytes)
 }
 
-fn first(reader: &mut impl Read, count: usize) -> io::Result<Cursor<Vec<u8>>> {
+pub(crate) fn first(reader: &mut impl Read, count: usize) -> io::Result<Cursor<Vec<u8>>> {
     let mut bytes = Vec::new();
     reader.take(count as u64).read_to_end(&mut bytes)?;
     Ok(Cursor::new(bytes))
