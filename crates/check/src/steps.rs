@@ -89,6 +89,9 @@ tagged! {
         /// Closes a subproblem of k-means on points: however these items are placed, their sum of
         /// squares is at least the number.
         Enumerate(Box<[u32]>, f64) = 27,
+        /// As the first step of k-means on points: one of these points shares its group, or the
+        /// child is the problem without them.
+        Alone(Box<[u32]>) = 28,
     }
 }
 

@@ -10,6 +10,7 @@ use crate::budget::{Budget, Meter};
 use crate::claim::Claim;
 use crate::rejection::{Rejection, require};
 use crate::replay::replay;
+use crate::rules::alone::alone;
 use crate::rules::bicliques::Biclique;
 use crate::rules::cliques::Cliques;
 use crate::rules::clustering::ClusterNode;
@@ -177,6 +178,15 @@ fn replayed(
             let root = Biclique::root(graph, min_sides, listed, &meter)?;
             replay(root, steps, meter)
         }
-        Instance::Clustering(ref clustering) => replay(ClusterNode::root(clustering), steps, meter),
+        Instance::Clustering(ref clustering) => {
+            let mut steps = steps.into_iter().peekable();
+            let Some(Ok(Step::Alone(rows))) =
+                steps.peek().map(|step| step.as_ref().map(Borrow::borrow))
+            else {
+                return replay(ClusterNode::root(clustering), steps, meter);
+            };
+            let (score, rest) = alone(clustering, rows, &meter)?;
+            Ok(replay(ClusterNode::root(&rest), steps.skip(1), meter)?.max(score))
+        }
     }
 }

@@ -55,6 +55,14 @@ impl<'a> Run<'a> {
             .clone()
     }
 
+    /// Takes over the notes of a run on a part of the problem, and what it lacked.
+    pub(crate) fn take_over(&self, part: &Run) {
+        part.notes().into_iter().for_each(|note| self.note(note));
+        (self.short_of_memory).fetch_or(part.is_short_of_memory(), Ordering::Relaxed);
+        let was_late = part.short_of_time.load(Ordering::Relaxed);
+        self.short_of_time.fetch_or(was_late, Ordering::Relaxed);
+    }
+
     /// Reports a proof that should have held. Its bound is not used.
     pub(crate) fn refused(&self, method: &str, rejection: &Rejection) {
         let note =

@@ -1,5 +1,6 @@
 //! The rules. Each is one function, under the reason why it loses no answer.
 
+pub(crate) mod alone;
 pub(crate) mod bicliques;
 mod boxes;
 pub(crate) mod cliques;

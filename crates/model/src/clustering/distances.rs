@@ -141,6 +141,18 @@ impl<'a> Distances<'a> {
         self.table.view()
     }
 
+    /// These `rows` of points that have no weights, at the same distances.
+    pub(super) fn select(&self, rows: &[usize]) -> Distances<'static> {
+        Distances {
+            table: self.table.select(Axis(0), rows).into(),
+            scales: self.scales.clone(),
+            origin: self.origin.clone(),
+            correction: self.correction,
+            is_standardized: self.is_standardized,
+            weights: None,
+        }
+    }
+
     pub(super) fn is_standardized(&self) -> bool {
         self.is_standardized
     }
@@ -200,6 +212,15 @@ impl<'a> Distances<'a> {
         columns.map(|((&x, &origin), &scale)| {
             (Interval::of(x) - Interval::of(origin)) * Interval::of(scale) * self.correction
         })
+    }
+
+    /// The sum of the squares of those coordinates, rounded.
+    pub fn remoteness(&self, i: usize) -> f64 {
+        let offsets = zip(self.point(i), &self.origin).map(|(x, origin)| x - origin);
+        let scales = self.scales.iter().flatten();
+        zip(offsets, scales)
+            .map(|(x, scale)| (x * scale).powi(2))
+            .sum()
     }
 
     /// The scaled points `members` less their rounded mean, times the roots of their weights, in

@@ -25,7 +25,7 @@ pub use constraints::Constraints;
 pub use distances::Distances;
 pub use pixels::{affordable_stride, samples_and_pairs};
 
-use crate::answer::{AnswerError, count_members, labels};
+use crate::answer::{AnswerError, count_members, labels, left_out};
 use crate::bits::accelerated;
 use crate::float_mode::ieee;
 use crate::{
@@ -115,6 +115,32 @@ impl<'a> Clustering<'a> {
             ProblemError::check_size("items", clustering.items(), MAX_PAIRED_ITEMS)?;
         }
         Ok(clustering)
+    }
+
+    /// What is left of k-means on points if each of the ascending `rows` is by itself: an outlier
+    /// while any may be, and after that a group. It is `None` with weights, sizes or links, or if
+    /// no group would be left.
+    pub fn without(&self, rows: &[usize]) -> Option<Clustering<'static>> {
+        let (points, given) = (self.points()?, &self.constraints);
+        let kept = left_out(&[rows.to_vec()], self.items());
+        let outliers = given.most_left_out.saturating_sub(rows.len());
+        let k = (self.k).checked_sub(rows.len().saturating_sub(given.most_left_out))?;
+        let is_free = !given.limits_sizes && given.together.is_empty() && given.apart.is_empty();
+        let options = ClusterOptions {
+            outliers,
+            ..ClusterOptions::default()
+        };
+        let constraints = Constraints::new(&options, self.objective, kept.len(), Vec::new());
+        (is_free && !points.is_weighted() && (1..=kept.len()).contains(&k)).then_some(())?;
+        Some(Clustering {
+            k,
+            objective: self.objective,
+            scores: Scores::HalfSquares(points.select(&kept)),
+            stored: OnceLock::new(),
+            pixels: None,
+            degrees: OnceLock::new(),
+            constraints: constraints.ok()?,
+        })
     }
 
     /// The number of items.

@@ -19,6 +19,7 @@ mod strays;
 mod superpixels;
 mod tree;
 mod whole;
+mod wild;
 
 pub(crate) use defaults::with_defaults;
 pub use defaults::{default_neighbours, default_sigma};

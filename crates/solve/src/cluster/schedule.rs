@@ -5,7 +5,7 @@ use planted_model::{Clustering, Network};
 
 use super::guess::{self, Guesser};
 use super::guesses::Guesses;
-use super::{feasibility, kmeans, networks, whole};
+use super::{feasibility, kmeans, networks, whole, wild};
 use crate::error::SolveError;
 use crate::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
@@ -43,7 +43,10 @@ pub(crate) fn solve(clustering: &Clustering, best: &mut Incumbent) {
     }
     best.enter("guessing");
     if let Some(points) = clustering.points() {
-        return kmeans::solve(clustering, points, best);
+        if !wild::solve_apart(clustering, points, best) {
+            kmeans::solve(clustering, points, best);
+        }
+        return;
     }
     if let Some(network) = clustering.network() {
         return solve_network(clustering, network, best);

@@ -27,7 +27,7 @@ pub(crate) struct Case {
     pub(crate) data: Data,
     pub(crate) k: usize,
     pub(crate) objective: Objective,
-    options: ClusterOptions,
+    pub(crate) options: ClusterOptions,
     /// Squared distances or similarities.
     matrix: Array2<f64>,
     weights: Vec<f64>,

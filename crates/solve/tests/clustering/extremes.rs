@@ -2,7 +2,7 @@
 
 use planted_certify::Rejection;
 use planted_solve::model::float_mode;
-use planted_solve::model::ndarray::{Array2, array};
+use planted_solve::model::ndarray::{Array1, Array2};
 use planted_solve::{Input, Objective, Settings, Status, solve, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -14,15 +14,17 @@ use crate::{problem, verified};
 fn far_rows_change_neither_the_optimum_nor_its_proof() {
     for seed in 0..6 {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let near =
-            Array2::from_shape_fn((90, 2), |(i, _)| (i % 3 * 2) as f64 + rng.random::<f64>());
+        let columns = [2, 10][seed as usize % 2];
+        let place = |(i, _)| (i % 3 * 2) as f64 + rng.random::<f64>();
+        let near = Array2::from_shape_fn((90, columns), place);
         let solved = |points: &Array2<f64>, k| {
             let problem = problem(k, Objective::KMeans);
             verified(Input::Points(points.view()), &problem, &Settings::default())
         };
-        let (mut all, far) = (near.clone(), 10_f64.powi(4 + seed as i32));
-        all.push_row(array![far, -far].view()).unwrap();
-        (0..2).for_each(|axis| all.swap([90, axis], [18 * seed as usize, axis]));
+        let (mut all, far) = (near.clone(), 10_f64.powi(4 + 6 * seed as i32));
+        all.push_row(Array1::from_elem(columns, far).view())
+            .unwrap();
+        (0..columns).for_each(|axis| all.swap([90, axis], [18 * seed as usize, axis]));
         let (without, with) = (solved(&near, 3), solved(&all, 4));
         assert_eq!(with.status, Status::Optimal, "seed {seed}");
         assert!((with.value - without.value).abs() < 1e-9, "seed {seed}");

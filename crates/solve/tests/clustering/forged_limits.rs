@@ -1,7 +1,9 @@
 //! Arbitrary steps under constraints, each as strong as the checker will take: none proves too much.
 
 use planted_certify::Step;
-use planted_certify::check::{ClusterNode, Cut, Eigenvalues, Packed, Prices, Spectral};
+use planted_certify::check::{
+    ClusterNode, Cut, Eigenvalues, Packed, Prices, Spectral, proved_score,
+};
 use planted_certify::multipliers::complete;
 use planted_linalg::SymmetricEigen;
 use planted_solve::model::{Clustering, Instance};
@@ -174,6 +176,33 @@ fn no_enumeration_proves_too_much() {
         accepted > 700 && close > 200,
         "{accepted} accepted, {close} close"
     );
+}
+
+#[test]
+fn no_points_that_are_called_alone_prove_too_much() {
+    let mut accepted = 0;
+    for seed in 0..400 {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut case = Case::new(Objective::KMeans, 0, rng);
+        (case.k, case.options.outliers) = (rng.random_range(1..4), rng.random_range(0..3));
+        let instance = Instance::new(case.data.view(), &case.problem()).unwrap();
+        let (Instance::Clustering(clustering), Some(optimum)) = (&instance, case.optimum()) else {
+            continue;
+        };
+        let rows = Vec::from_iter((0..clustering.items()).filter(|_| rng.random_bool(0.2)));
+        let Some(rest) = clustering.without(&rows) else {
+            continue;
+        };
+        let (root, items) = (ClusterNode::root(&rest), 0..rest.items() as u32);
+        let step = |score: f64| Step::Enumerate(items.clone().collect(), -score);
+        let alone = Step::Alone(rows.iter().map(|&row| row as u32).collect());
+        let steps = [alone, strongest(&root, [-200.0, -1e-6], step)];
+        if let Ok(score) = proved_score(&instance, steps.map(Ok)) {
+            assert!(-score <= optimum * (1.0 + 1e-12), "seed {seed}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 50, "{accepted}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub(crate) struct Guesser<'a> {
 impl<'a> Guesser<'a> {
     /// For k-means on coordinates, with no weights and no constraints.
     pub(crate) fn on_plain_points(points: &Distances, k: usize, clock: Clock<'a>) -> Self {
-        let centred = points.centred(&Vec::from_iter(0..points.items()));
+        let centred = points.scaled(&Vec::from_iter(0..points.items()));
         Self {
             data: Data::Points(KMeans::new(centred, k, clock)),
             blocks: Blocks::default(),
@@ -77,7 +77,7 @@ impl<'a> Guesser<'a> {
         points: &Distances,
         clock: Clock<'a>,
     ) -> Self {
-        let centred = points.centred(&Vec::from_iter(
+        let centred = points.scaled(&Vec::from_iter(
             root.members().iter().map(|member| member.0),
         ));
         let (mut means, mut masses) = (

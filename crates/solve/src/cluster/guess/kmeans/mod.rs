@@ -77,7 +77,7 @@ pub(super) struct KMeans<'a> {
 }
 
 impl<'a> KMeans<'a> {
-    /// For at least `k` points about their mean, one to a row.
+    /// For at least `k` points about their middle, one to a row.
     pub(super) fn new(centred: Array2<f64>, k: usize, clock: Clock<'a>) -> Self {
         // At unit size no power of a coordinate that matters can overflow or vanish.
         let size = centred.fold(f64::MIN_POSITIVE, |size, x| x.abs().max(size));
