@@ -1,14 +1,14 @@
 //! The search for prices, against the checker.
 
-use planted_certify::check::ClusterNode;
+use planted_certify::check::kernel::ClusterNode;
 use planted_certify::model::ndarray::Array2;
 use planted_certify::model::{Input, Instance, Objective, Problem};
-use planted_certify::prices::{PriceSearch, Venture};
+use planted_certify::prices::{DirectCheck, PriceSearch};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 #[test]
-fn a_refuted_venture_learns_the_centre_that_it_missed() {
+fn a_refuted_check_learns_the_centre_that_it_missed() {
     let problem = Problem::Cluster {
         k: 25,
         objective: Objective::KMeans,
@@ -35,10 +35,10 @@ fn a_refuted_venture_learns_the_centre_that_it_missed() {
         search.round(value);
         loop {
             let aim = search.estimate() - 1e-3 * value;
-            match search.venture(aim) {
-                Venture::Proved(_, score) => break assert!((aim + score).abs() < 1e-6 * value),
-                Venture::Refuted => assert!(search.estimate() < aim + 5e-4 * value),
-                Venture::Failed(rejection) => panic!("seed {seed}: {rejection}"),
+            match search.check_directly(aim) {
+                DirectCheck::Proved(_, score) => break assert!((aim + score).abs() < 1e-6 * value),
+                DirectCheck::Refuted => assert!(search.estimate() < aim + 5e-4 * value),
+                DirectCheck::Failed(rejection) => panic!("seed {seed}: {rejection}"),
             }
             refuted += 1;
         }

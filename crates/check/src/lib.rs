@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod budget;
 mod claim;
@@ -19,12 +20,8 @@ pub use packed::Packed;
 pub use planted_model as model;
 pub use rejection::Rejection;
 pub use rules::cliques::search::{MAX_BRANCHINGS, MAX_SEARCH_ORDER};
-pub use rules::clustering::ClusterNode;
+pub use rules::clusterings::{placements::MAX_PLACED, points::MAX_AXES};
 pub use rules::form::{Form, MAX_ORDER, Scores};
-pub use rules::limits::Limits;
-pub use rules::networks::Pencil;
-pub use rules::placements::MAX_PLACED;
-pub use rules::points::{MAX_AXES, ScatterForm};
 pub use steps::{
     CliqueCover, Cut, Eigenvalues, Eta, Orbit, Prices, Reduction, Spectral, Step, Support,
     VertexPrices,
@@ -32,3 +29,10 @@ pub use steps::{
 pub use verdict::{
     DEFAULT_GAP, Verdict, proved_score, proved_score_of_others, verify, verify_with,
 };
+
+/// The checker's code that the solver uses too, besides [`Form`]: a clustering's subproblems, and
+/// the tests of their leaves. The solver is no second opinion on it, so it is tested against enumeration.
+pub mod kernel {
+    pub use crate::rules::clusterings::{networks::Pencil, node::ClusterNode, points::ScatterForm};
+    pub use crate::rules::limits::Limits;
+}

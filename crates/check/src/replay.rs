@@ -24,7 +24,7 @@ pub(crate) enum Outcome<'a, S> {
     /// The best score is at most the sum of the children's, which are made one at a time.
     Sum(Box<dyn Iterator<Item = S> + 'a>),
     /// Every answer scores at most the number, provided that the search succeeds.
-    Searched(f64, Search<'a>),
+    Searched(f64, Deferred<'a>),
 }
 
 impl<'a, S: 'a> Outcome<'a, S> {
@@ -49,7 +49,7 @@ impl<'a, S: 'a> Outcome<'a, S> {
 }
 
 /// A search that a step leaves to the checker.
-pub(crate) struct Search<'a> {
+pub(crate) struct Deferred<'a> {
     /// Its branchings, and something for the memory that it holds.
     pub(crate) cost: usize,
     pub(crate) run: Box<dyn FnOnce() -> Result<(), Rejection> + Send + 'a>,
@@ -91,7 +91,7 @@ pub(crate) fn replay<'a>(
 struct Replay<'a, I> {
     steps: I,
     meter: Meter,
-    searches: Vec<Held<Search<'a>>>,
+    searches: Vec<Held<Deferred<'a>>>,
     cost: usize,
 }
 

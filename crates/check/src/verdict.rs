@@ -1,27 +1,20 @@
 //! From a claim and its steps to a verdict.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use planted_model::{Groups, Input, Instance, Interval, Problem, Status, float_mode};
+use planted_model::{Groups, Input, Instance, Interval, Status, float_mode};
 
-use crate::budget::{Budget, Meter};
+use crate::budget::Budget;
 use crate::claim::Claim;
 use crate::rejection::{Rejection, require};
-use crate::replay::replay;
-use crate::rules::alone::alone;
-use crate::rules::bicliques::Biclique;
-use crate::rules::cliques::Cliques;
-use crate::rules::clustering::ClusterNode;
-use crate::rules::independent::Independent;
+use crate::rules::{UNLISTABLE, replayed};
 use crate::steps::Step;
 
 /// The relative gap up to which a real objective is optimal, unless the reader chooses another.
 pub const DEFAULT_GAP: f64 = 1e-4;
 /// Two checkers' scores differ by less than this share.
 const ROUNDING: Interval = Interval::of(1e-9);
-const UNLISTABLE: &str = "this problem's answers cannot be listed";
 
 /// What a valid certificate proves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +59,7 @@ pub fn verify_with(
         return Err(Rejection::OtherInput);
     }
     let instance = Instance::new(input, problem)?;
-    let is_listable = matches!(problem, Problem::Clique { .. } | Problem::Biclique { .. });
+    let is_listable = problem.description().lists_optima;
     require(is_listable || claim.answers.is_empty(), UNLISTABLE)?;
     if claim.groups.is_empty() && !problem.counts() {
         let is_impossible = replayed(&instance, &[], steps, budget)? == f64::NEG_INFINITY;
@@ -146,47 +139,4 @@ pub fn proved_score_of_others(
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
 ) -> Result<f64, Rejection> {
     replayed(instance, listed, steps, Budget::default())
-}
-
-fn replayed(
-    instance: &Instance,
-    listed: &[Groups],
-    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
-    budget: Budget,
-) -> Result<f64, Rejection> {
-    let vertices = |answer: &Groups| Arc::from_iter(answer.iter().flatten().map(|&v| v as u32));
-    let excused = listed.iter().map(vertices).collect();
-    let meter = Meter::new(budget, instance.items());
-    match *instance {
-        Instance::Cliques { k: 2.., .. } | Instance::Clustering(_) if !listed.is_empty() => {
-            Err(Rejection::Invalid(UNLISTABLE))
-        }
-        Instance::Cliques { ref graph, k } => {
-            let root = Cliques::root(Cow::Borrowed(graph), k, 0, excused, &meter)?;
-            replay(root, steps, meter)
-        }
-        Instance::IndependentSet { graph } => {
-            let (graph, taken) = (Cow::Borrowed(graph), 0);
-            let root = Independent::Direct {
-                graph,
-                taken,
-                excused,
-            };
-            replay(root, steps, meter)
-        }
-        Instance::Biclique { graph, min_sides } => {
-            let root = Biclique::root(graph, min_sides, listed, &meter)?;
-            replay(root, steps, meter)
-        }
-        Instance::Clustering(ref clustering) => {
-            let mut steps = steps.into_iter().peekable();
-            let Some(Ok(Step::Alone(rows))) =
-                steps.peek().map(|step| step.as_ref().map(Borrow::borrow))
-            else {
-                return replay(ClusterNode::root(clustering), steps, meter);
-            };
-            let (score, rest) = alone(clustering, rows, &meter)?;
-            Ok(replay(ClusterNode::root(&rest), steps.skip(1), meter)?.max(score))
-        }
-    }
 }

@@ -8,22 +8,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use planted_model::{Dataset, Groups, Problem, ProblemError, Reading};
-use planted_solve::{Audit, Method, Progress, Settings, SolveError};
+use planted_model::{Dataset, Problem, ProblemError, Reading};
+use planted_report::{Report, Task, relaxation, text, wording};
+use planted_solve::{Progress, Settings, SolveError};
 
-use crate::args::options::Options;
+use crate::args::options::{Options, Outputs};
 use crate::args::values::GroupCounts;
 use crate::failure::NumericalFailure;
 use crate::io::{files, input, interrupt, outputs, terminal, verbose};
-use crate::render::answer::{Answer, Judgement};
-use crate::render::{relaxation, report, wording};
-
-/// What to do with the problem.
-pub(crate) enum Task {
-    Solve,
-    CleanUp,
-    Audit(Groups),
-}
 
 /// A command whose outputs are known to be writable and whose input is read.
 pub(crate) struct Job<'a> {
@@ -83,7 +75,7 @@ impl<'a> Job<'a> {
         };
         job.note(&format!(
             "read {} from {}",
-            input::describe(&job.dataset),
+            job.dataset.describe(),
             files::input_name(inputs[0])
         ));
         (job.dataset.notes.iter()).for_each(|note| job.note(&input::worded(note)));
@@ -120,53 +112,50 @@ impl<'a> Job<'a> {
             // Said now, before any time is spent on the start of the range.
             return Err(ProblemError::GroupCount { k: largest, items }.into());
         }
-        self.admit_thesis_options(&problem(*counts.start()))?;
-        let (mut answers, mut writes) = (Vec::new(), Vec::new());
+        self.admit_thesis_options(&problem(k))?;
+        if let Some(note) = input::subject(&self.dataset).dominant_column(&problem(k)) {
+            self.note(&note);
+        }
+        let (mut reports, mut writes) = (Vec::new(), Vec::new());
         for k in counts.clone() {
             if let Some(path) = path(&outputs.export_sdpa, k) {
-                let program = planted_solve::export(self.dataset.data.view(), &problem(k))
-                    .map_err(classified)?;
+                let program =
+                    self.worded(planted_solve::export(self.dataset.data.view(), &problem(k)))?;
                 files::write(&path, |out| planted_sdp::sdpa::write(&program, out))?;
                 continue;
             }
             // What one k leaves of its share goes to the later ones.
             let (begun, time_limit) = (Instant::now(), self.options.search.time_limit);
             let share =
-                time_limit.saturating_sub(self.started.elapsed()) / (counts.end() - k + 1) as u32;
+                time_limit.saturating_sub(self.started.elapsed()) / (largest - k + 1) as u32;
             let matrix_path = path(&outputs.relaxation, k);
-            let for_solving = if matrix_path.is_some() {
-                share / 2
-            } else {
-                share
-            };
-            let mut answer = self.solve(task, &problem(k), for_solving, k)?;
-            if outputs.margins {
-                writes.push(self.add_margins(&mut answer).context("--margins"));
+            let for_solving = share / (1 + u32::from(matrix_path.is_some()));
+            let mut report = self.solve(task, &problem(k), for_solving, k)?;
+            if outputs.margins && self.goes_on_to("--margins", &mut report) {
+                writes.push(self.add_margins(&mut report).context("--margins"));
             }
-            if let Some(path) = matrix_path {
-                let time_left = share.saturating_sub(begun.elapsed());
-                writes.push(
-                    self.add_relaxation(&mut answer, &path, time_left)
-                        .context("--relaxation"),
-                );
+            if let Some(path) = matrix_path.filter(|_| self.goes_on_to("--relaxation", &mut report))
+            {
+                let added =
+                    self.add_relaxation(&mut report, &path, share.saturating_sub(begun.elapsed()));
+                writes.push(added.context("--relaxation"));
             }
-            writes.push(outputs::write(
-                &answer,
-                [
-                    &outputs.certificate,
-                    &outputs.output,
-                    &outputs.mask,
-                    &outputs.plot,
-                ]
-                .map(|output| path(output, k)),
-            ));
-            answers.push(answer);
+            let Outputs {
+                certificate,
+                output,
+                mask,
+                plot,
+                ..
+            } = outputs;
+            let paths = [certificate, output, mask, plot].map(|output| path(output, k));
+            writes.push(outputs::write(&report, &self.dataset, paths));
+            reports.push(report);
         }
         if let (Some(path), Some(_)) = (&outputs.plot, &self.range) {
-            writes.push(outputs::write_overview(&answers, path));
+            writes.push(outputs::write_overview(&reports, path));
         }
         // The answers took time to find, so they are shown even if a file failed.
-        writes.push(self.print(&answers));
+        writes.push(self.print(&reports));
         outputs::last_failure(writes.into_iter())
     }
 
@@ -174,83 +163,79 @@ impl<'a> Job<'a> {
     fn admit_thesis_options(&self, problem: &Problem) -> Result<()> {
         let (outputs, input) = (&self.options.outputs, self.dataset.data.view());
         if outputs.relaxation.is_some() {
-            (planted_solve::admit_relaxation(input, problem))
-                .map_err(|error| self.worded(error))
+            (self.worded(planted_solve::admit_relaxation(input, problem)))
                 .context("--relaxation")?;
         }
         if outputs.margins {
-            (planted_solve::admit_margins(input, problem))
-                .map_err(|error| self.worded(error))
-                .context("--margins")?;
+            (self.worded(planted_solve::admit_margins(input, problem))).context("--margins")?;
         }
         Ok(())
     }
 
     /// Whether there is an answer and no interrupt. If not, a note says that `option` is skipped.
-    fn goes_on_to(&self, option: &str, answer: &mut Answer) -> bool {
-        let reason = if answer.solution.groups.is_empty() {
-            "there is no answer"
-        } else if self.cancel.load(Ordering::Relaxed) {
-            "the run was interrupted"
-        } else {
-            return true;
+    fn goes_on_to(&self, option: &str, report: &mut Report) -> bool {
+        let reason = match self.cancel.load(Ordering::Relaxed) {
+            _ if report.solution.groups.is_empty() => "there is no answer",
+            true => "the run was interrupted",
+            false => return true,
         };
-        let note = format!("skipped {option}, since {reason}");
-        self.show(&note);
-        answer.notes.push(note);
+        self.show(
+            report
+                .notes
+                .push_mut(format!("skipped {option}, since {reason}")),
+        );
         false
     }
 
-    fn add_margins(&self, answer: &mut Answer) -> Result<()> {
-        if self.goes_on_to("--margins", answer) {
-            let (input, solution) = (self.dataset.data.view(), &answer.solution);
-            let margins = planted_solve::margins(
-                input,
-                &solution.problem,
-                &solution.groups,
-                Default::default(),
-            );
-            answer.margins = Some(margins.map_err(classified)?);
-        }
+    fn add_margins(&self, report: &mut Report) -> Result<()> {
+        let (input, it) = (self.dataset.data.view(), &report.solution);
+        let margins = planted_solve::margins(input, &it.problem, &it.groups, Default::default());
+        report.margins = Some(self.worded(margins)?);
         Ok(())
     }
 
-    fn add_relaxation(&self, answer: &mut Answer, path: &Path, time_limit: Duration) -> Result<()> {
-        if !self.goes_on_to("--relaxation", answer) {
-            return Ok(());
-        }
-        let settings = Settings {
-            time_limit: Some(time_limit),
-            cancel: Some(Arc::clone(&self.cancel)),
-            ..self.options.search.settings()
-        };
-        let outputs = &self.options.outputs;
-        let line = terminal::progress_line(outputs.quiet || outputs.verbose);
+    fn add_relaxation(&self, report: &mut Report, path: &Path, time_limit: Duration) -> Result<()> {
+        let (subject, it) = (input::subject(&self.dataset), &report.solution);
+        let (line, settings) = (self.progress_line(), self.settings(time_limit));
         line.set_message("solving the relaxation");
-        let (input, solution) = (self.dataset.data.view(), &answer.solution);
-        let solved = planted_solve::relax(input, &solution.problem, &settings, Default::default());
+        let solved =
+            planted_solve::relax(subject.input, &it.problem, &settings, Default::default());
         line.finish_and_clear();
-        let solved = solved.map_err(classified)?;
+        let solved = self.worded(solved)?;
         ensure!(
             solved.iterations > 0,
             "no time was left for one iteration, so nothing is written; raise --time-limit"
         );
-        answer.relaxation = Some(relaxation::Figures::new(&solved, &solution.groups));
-        files::write(path, |out| relaxation::write(&solved, &self.dataset, out))
+        report.relaxation = Some(relaxation::Figures::new(&solved, &it.groups));
+        files::write(path, |out| relaxation::write(&solved, &subject, out))
     }
 
-    /// An error of the library's, with the row that it is about by name.
-    fn worded(&self, error: SolveError) -> anyhow::Error {
-        match error {
-            SolveError::Problem(ProblemError::Row { row, fault }) => {
-                anyhow!("the row `{}` {fault}", self.dataset.names.get(row))
+    /// An outcome of the library's, with any error in the command's words.
+    fn worded<T>(&self, outcome: Result<T, SolveError>) -> Result<T> {
+        outcome.map_err(|error| match error {
+            SolveError::Numerical(_) | SolveError::Undecided => {
+                NumericalFailure(error.to_string()).into()
             }
             SolveError::Problem(ProblemError::OutOfTime { .. })
                 if self.cancel.load(Ordering::Relaxed) =>
             {
                 anyhow!("interrupted before there was any answer")
             }
-            _ => classified(error),
+            _ => anyhow!(input::subject(&self.dataset).explain(&error)),
+        })
+    }
+
+    fn progress_line(&self) -> indicatif::ProgressBar {
+        terminal::progress_line(self.options.outputs.quiet || self.options.outputs.verbose)
+    }
+
+    fn settings(&self, time_limit: Duration) -> Settings {
+        Settings {
+            time_limit: Some(time_limit),
+            list_optima: self.list_optima,
+            keep_proof: self.options.outputs.certificate.is_some(),
+            cancel: Some(Arc::clone(&self.cancel)),
+            ..self.options.search.settings()
         }
     }
 
@@ -260,118 +245,47 @@ impl<'a> Job<'a> {
         problem: &Problem,
         time_limit: Duration,
         k: usize,
-    ) -> Result<Answer<'_>> {
-        let started = if self.range.is_some() {
-            Instant::now()
-        } else {
-            self.started
+    ) -> Result<Report<'_>> {
+        let (started, prefix) = match self.range {
+            Some(_) => (Instant::now(), format!("k = {k}: ")),
+            None => (self.started, String::new()),
         };
-        let outputs = &self.options.outputs;
-        let line = terminal::progress_line(outputs.quiet || outputs.verbose);
+        let (line, mut settings) = (self.progress_line(), self.settings(time_limit));
         let (shown, posed) = (line.clone(), problem.clone());
-        let prefix = if self.range.is_some() {
-            format!("k = {k}: ")
-        } else {
-            String::new()
+        let show = move |now: &Progress| {
+            shown.set_message(prefix.clone() + &wording::progress(&posed, now))
         };
-        let show = move |progress: &Progress| {
-            shown.set_message(prefix.clone() + &wording::progress(&posed, progress))
-        };
-
-        let settings = Settings {
-            time_limit: Some(time_limit),
-            list_optima: self.list_optima,
-            keep_proof: outputs.certificate.is_some(),
-            cancel: Some(Arc::clone(&self.cancel)),
-            progress: (!line.is_hidden()).then(|| Arc::new(show) as _),
-            ..self.options.search.settings()
-        };
-        let input = self.dataset.data.view();
-        let solved = match task {
-            Task::Solve => {
-                planted_solve::solve(input, problem, &settings).map(|solution| (solution, None))
-            }
-            Task::CleanUp => {
-                planted_solve::clean_up(input, problem, &settings).map(|solution| (solution, None))
-            }
-            Task::Audit(groups) => planted_solve::audit(input, problem, groups, &settings).map(
-                |Audit {
-                     value,
-                     gap,
-                     status,
-                     moved,
-                     solution,
-                 }| {
-                    (
-                        solution,
-                        Some(Judgement {
-                            value,
-                            gap,
-                            status,
-                            moved,
-                        }),
-                    )
-                },
-            ),
-        };
+        settings.progress = (!line.is_hidden()).then(|| Arc::new(show) as _);
+        let subject = input::subject(&self.dataset);
+        let report = Report::new(subject, (task, problem), &settings, started);
         line.finish_and_clear();
-        let (solution, labels) = solved.map_err(|error| self.worded(error))?;
-        let silhouette = || planted_solve::silhouette(input, problem, &solution.groups);
-        let silhouette = self.range.as_ref().and_then(|_| silhouette());
-        solution.notes.iter().for_each(|note| self.show(note));
-        Ok(Answer {
-            dataset: &self.dataset,
-            notes: [&self.notes.borrow()[..], &solution.notes].concat(),
-            is_listing: self.list_optima.is_some(),
-            keeps_proof: settings.keep_proof,
-            solution,
-            labels,
-            silhouette,
-            relaxation: None,
-            margins: None,
-            seconds: started.elapsed().as_micros() as f64 / 1e6,
-        })
+        let mut report = self.worded(report)?;
+        if self.range.is_some() {
+            report.add_silhouette();
+        }
+        report.notes.iter().for_each(|note| self.show(note));
+        report.notes.splice(..0, self.notes.borrow().clone());
+        Ok(report)
     }
 
-    fn print(&self, answers: &[Answer]) -> Result<()> {
-        if self.cancel.load(Ordering::Relaxed) && !answers.is_empty() {
+    fn print(&self, reports: &[Report]) -> Result<()> {
+        if self.cancel.load(Ordering::Relaxed) && !reports.is_empty() {
             self.show("interrupted; this is the best answer and bound so far");
         }
         let outputs = &self.options.outputs;
-        match (answers, &self.range) {
+        match (reports, &self.range) {
             ([], _) => Ok(()),
-            _ if outputs::takes_standard_output(outputs) => {
-                for answer in answers {
-                    self.show(&answer.headline());
-                    answer.thesis_lines().for_each(|line| self.show(&line));
-                }
+            ([report], _) if outputs::takes_standard_output(outputs) => {
+                self.show(&report.headline());
+                report.thesis_lines().for_each(|line| self.show(&line));
                 Ok(())
             }
-            ([answer], None) if outputs.json => terminal::print_json(&answer.json()),
+            ([report], None) if outputs.json => terminal::print_json(&report.json()),
             _ if outputs.json => {
-                terminal::print_json(&answers.iter().map(Answer::json).collect::<Vec<_>>())
+                terminal::print_json(&Vec::from_iter(reports.iter().map(Report::json)))
             }
-            (_, Some(range)) => terminal::print(report::range(*range.start(), answers)),
-            ([answer, ..], None) => terminal::print(report::one(answer)),
+            ([report], None) => terminal::print(text::one(report)),
+            _ => terminal::print(text::range(reports)),
         }
-    }
-}
-
-fn classified(error: SolveError) -> anyhow::Error {
-    match error {
-        SolveError::Numerical(_) | SolveError::Undecided => {
-            NumericalFailure(error.to_string()).into()
-        }
-        SolveError::TooLarge {
-            reason,
-            instead: Method::FirstOrder,
-        } => {
-            anyhow!("{reason}; `--method first-order` solves the same relaxation")
-        }
-        SolveError::TooLarge { reason, .. } => anyhow!("{reason}; `--method auto` takes any size"),
-        SolveError::Problem(ProblemError::OutOfTime { .. }) => {
-            anyhow!("{error}; raise --time-limit")
-        }
-        _ => error.into(),
     }
 }

@@ -4,6 +4,7 @@
 extern crate openblas_src as _;
 
 mod address_space;
+mod axes;
 mod cholesky;
 mod cores;
 mod definite;
@@ -23,6 +24,7 @@ pub mod sparse;
 mod svd;
 pub mod vector;
 
+pub use axes::PrincipalAxes;
 pub use cholesky::cholesky;
 pub use cores::gemm_on_cores;
 pub use definite::{UNIT_ROUNDOFF, prove_positive_definite, rounding_shift};

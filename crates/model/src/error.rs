@@ -1,5 +1,20 @@
 //! Why data or a problem are refused.
 
+use crate::Objective;
+
+/// What only some objectives take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parameter {
+    /// The width of a Gaussian similarity.
+    Sigma,
+    /// A number of nearest neighbours.
+    Neighbours,
+    /// The weights of rows.
+    Weights,
+    /// A number of outliers.
+    Outliers,
+}
+
 /// Why a problem cannot be posed on some data.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -7,6 +22,9 @@ pub enum ProblemError {
     /// The problem, or one of its options, is for another kind of data.
     #[error("{0}")]
     Mismatch(&'static str),
+    /// The objective does not take this.
+    #[error("the objective {1:?} takes no {0:?}")]
+    Unsuited(Parameter, Objective),
     /// No groups, or more than a clustering can fill.
     #[error("k is {k}, but must be from 1 to the number of items, {items}")]
     GroupCount {

@@ -1,53 +1,46 @@
 #![doc = include_str!("../README.md")]
+#![deny(clippy::wildcard_enum_match_arm)]
 
-mod answer;
-mod bipartite;
-pub mod bits;
-mod clustering;
 mod data;
-mod digest;
 mod error;
 pub mod float_mode;
-mod graph;
-mod instance;
 mod interval;
 mod layout;
 pub mod limits;
-mod lists;
-mod names;
-mod network;
-mod objective;
-mod options;
 mod patience;
-#[cfg(feature = "petgraph")]
-mod petgraph;
-mod picture;
-mod problem;
+mod problems;
 #[cfg(feature = "formats")]
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "no reader decides about a problem"
+)]
 mod read;
 mod reading;
-mod weights;
+pub mod words;
 #[cfg(feature = "formats")]
 pub mod write;
 
-pub use answer::{AnswerError, labels, left_out};
-pub use bipartite::Bipartite;
-pub use bits::BitMatrix;
-pub use clustering::{Clustering, Constraints, Distances, affordable_stride, samples_and_pairs};
-pub use data::{Data, Groups, Image, Input};
-pub use error::ProblemError;
-pub use graph::Graph;
-pub use instance::Instance;
+pub use data::bipartite::Bipartite;
+pub use data::bits::{self, BitMatrix};
+pub use data::network::{Network, components};
+pub use data::weights::{WeightError, Weights};
+pub use data::{Data, Groups, Image, Input, graph::Graph, names::Names};
+pub use error::{Parameter, ProblemError};
 pub use interval::Interval;
 pub use layout::{Columns, Decimal, Layout, LineRole, Separator, TableLayout};
-pub use names::Names;
 pub use ndarray;
-pub use network::{Network, components};
-pub use objective::{Status, Value};
-pub use options::{ClusterOptions, Metric};
 pub use patience::Patience;
-pub use picture::{PixelKernel, Superpixels};
-pub use problem::{Objective, Problem};
+pub use problems::answer::{AnswerError, labels, left_out};
+pub use problems::clusterings::objective::{Objective, PairScores, Terms};
+pub use problems::clusterings::options::{ClusterOptions, Metric};
+pub use problems::clusterings::picture::{PixelKernel, Superpixels};
+pub use problems::clusterings::{
+    Clustering, Constraints, Distances, affordable_stride, directions, samples_and_pairs,
+};
+pub use problems::family::{Description, Nouns, Posed, Sense, Shape, Values};
+pub use problems::value::{Status, Value};
+pub use problems::{Instance, Problem, bicliques::Biclique, cliques::Clique};
+pub use problems::{disjoint_cliques::DisjointCliques, independent_sets::IndependentSet};
 #[cfg(feature = "formats")]
 pub use read::{
     Choice, Content, Dataset, Edges, Labels, Links, Note, NoteKind, Object, OmittedRow, ReadError,
@@ -55,4 +48,3 @@ pub use read::{
     read_path, read_points_or_network, read_weights, reread,
 };
 pub use reading::{Directed, Format, Kind, Matching, Reading, Repeats, Sides, VertexWeights};
-pub use weights::{WeightError, Weights};

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::weights::Weights;
 use crate::layout::{Decimal, Layout};
-use crate::weights::Weights;
 
 /// The choices that turn a file into [`Data`](crate::Data).
 ///

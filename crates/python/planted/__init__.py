@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ._audit import Audit as Audit
     from ._audit import audit as audit
     from ._certificate import Certificate as Certificate
+    from ._choose import KTable as KTable
+    from ._choose import choose_k as choose_k
     from ._clusterer import InfeasibleError as InfeasibleError
     from ._graphs import disjoint_cliques as disjoint_cliques
     from ._graphs import max_biclique as max_biclique
@@ -31,8 +33,15 @@ if TYPE_CHECKING:
     from ._nuclear import minimize_nuclear_norm as minimize_nuclear_norm
     from ._plot import Plot as Plot
     from ._result import Result as Result
+    from ._segment import Segmentation as Segmentation
+    from ._segment import segment as segment
     from ._similarity import MeanWeight as MeanWeight
     from ._similarity import NormalizedCut as NormalizedCut
+    from ._similarity import RatioCut as RatioCut
+    from ._thesis import Relaxation as Relaxation
+    from ._thesis import export_sdpa as export_sdpa
+    from ._thesis import margins as margins
+    from ._thesis import relax as relax
     from ._verify import Verdict as Verdict
     from ._verify import verify as verify
 
@@ -43,13 +52,16 @@ __version__ = VERSION
 _HOMES = {
     "_audit": ["Audit", "audit"],
     "_certificate": ["Certificate"],
+    "_choose": ["KTable", "choose_k"],
     "_clusterer": ["InfeasibleError"],
     "_graphs": ["disjoint_cliques", "max_biclique", "max_clique", "max_independent_set"],
     "_kmeans": ["KMeans"],
     "_nuclear": ["NuclearResult", "complete_matrix", "minimize_nuclear_norm"],
     "_plot": ["Plot"],
     "_result": ["Result"],
-    "_similarity": ["MeanWeight", "NormalizedCut"],
+    "_segment": ["Segmentation", "segment"],
+    "_similarity": ["MeanWeight", "NormalizedCut", "RatioCut"],
+    "_thesis": ["Relaxation", "export_sdpa", "margins", "relax"],
     "_verify": ["Verdict", "verify"],
 }
 __all__ = ["InvalidCertificate"]

@@ -10,11 +10,16 @@ from ._certificate import Certificate
 from ._checks import Indices, indices, one_of
 from ._clusterer import Clusterer
 from ._kmeans import KMeans
-from ._plot import Plot, draw
-from ._similarity import MeanWeight, NormalizedCut
+from ._plot import Plot
+from ._similarity import MeanWeight, NormalizedCut, RatioCut
 from ._sources import Source
 
-ESTIMATORS = {"kmeans": KMeans, "normalized-cut": NormalizedCut, "mean-weight": MeanWeight}
+ESTIMATORS = {"kmeans": KMeans, "normalized-cut": NormalizedCut, "ratio-cut": RatioCut, "mean-weight": MeanWeight}
+
+
+def estimator_for(objective: str, **parameters: Any) -> Clusterer:
+    estimator: Clusterer = ESTIMATORS[one_of("objective", objective, ESTIMATORS)](**parameters)
+    return estimator
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,7 +53,7 @@ class Audit:
 
     def plot(self) -> Plot:
         """Draws the best clustering that was found."""
-        return draw(self._source, self.certificate, self.best.status_)
+        return self.best._plot(self._source)  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
         gap = "None" if self.gap is None else f"{np.ceil(self.gap * 1e4) / 100:g}%"
@@ -72,7 +77,7 @@ def audit(
     ----------
     labels : array of shape (n_samples,)
         Numbers or names. -1, None and NaN leave a row out, which for k-means counts as an outlier.
-    objective : {"kmeans", "normalized-cut", "mean-weight"}
+    objective : {"kmeans", "normalized-cut", "ratio-cut", "mean-weight"}
     **parameters
         For the objective's estimator, such as `time_limit` or `affinity`.
 
@@ -82,7 +87,7 @@ def audit(
     >>> verdict.status, verdict.moved.tolist(), verdict.best.inertia_
     ('bounded', [2], 1.0)
     """
-    estimator: Clusterer = ESTIMATORS[one_of("objective", objective, ESTIMATORS)](**parameters)
+    estimator = estimator_for(objective, **parameters)
     source = estimator._source(X, sample_weight, reset=True)
     groups = _groups(labels, source)
     is_signed = len(groups) == 1 and {str(label).removesuffix(".0") for label in labels} == {"-1", "1"}
@@ -97,9 +102,11 @@ def audit(
     if isinstance(estimator, KMeans) and "n_outliers" not in parameters:
         counted = np.ones(source.shape[0], bool) if source.weights is None else source.weights > 0
         estimator.n_outliers = int(counted.sum() - sum(counted[group].sum() for group in groups))
-    status, value, gap, moved = estimator._solve(source, must_link, cannot_link, groups)["audit"]
-    moved = np.sort(moved if source.places is None else np.take(source.places, moved)).astype(np.intp)
-    return Audit(status, value, estimator.bound_, gap, estimator, moved, estimator.certificate_, source)
+    it = estimator._solve(source, must_link, cannot_link, given=groups)["labels"]
+    moved = np.sort(source.rows(it["moved"]))
+    return Audit(
+        it["status"], it["value"], estimator.bound_, it["gap"], estimator, moved, estimator.certificate_, source
+    )
 
 
 def _groups(labels: Any, source: Source) -> list[Indices]:

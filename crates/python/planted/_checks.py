@@ -1,6 +1,7 @@
 """Checks of what a caller passes, each with a message that names the argument."""
 
 import math
+import os
 import sys
 from collections.abc import Collection
 from numbers import Integral, Real
@@ -51,6 +52,13 @@ def seed(random_state: object) -> int:
 def is_from(module: str, kind: str, value: object) -> bool:
     """Whether `value` is a `module.kind`. It cannot be if that module was never imported."""
     return isinstance(value, getattr(sys.modules.get(module), kind, ()))
+
+
+def is_path(value: Any) -> bool:
+    """Whether `value` names a file. Python words a missing one best, so it is opened here."""
+    if is_named := isinstance(value, str | os.PathLike):
+        open(value, "rb").close()
+    return is_named
 
 
 def is_sparse(value: object) -> bool:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _sklearn
+from . import _networks, _sklearn
 from ._certificate import Certificate
-from ._checks import Indices, Reals, whole, whole_or_none
+from ._checks import one_of, whole, whole_or_none
 from ._plot import Plot, draw
-from ._solve import Run, solve
-from ._sources import Source, checked_points
+from ._solve import Posed, Problem, Solving, solve
+from ._sources import Source, checked_points, read
 
 Labels = NDArray[np.int32]
 
@@ -33,57 +33,78 @@ class Clusterer(_sklearn.Estimator):
     random_state: Any = 0
     min_size: int | None = None
     max_size: int | None = None
+    metric: str = "euclidean"
+    standardize: bool = False
+    method: str = "auto"
     n_jobs: int | None = None
     verbose: bool | int = False
 
     def _source(self, X: Any, sample_weight: Any, reset: bool) -> Source:
         if not reset:
             _sklearn.require_fitted(self)
-        return checked_points(_sklearn.table(self, X, reset), X, sample_weight)
+        if (reading := self._reading()) is None:
+            if _networks.is_graph(X):
+                raise ValueError("X is a graph, so pass affinity='precomputed' to an estimator that has it")
+            return checked_points(_sklearn.table(self, X, reset), X, sample_weight)
+        if sample_weight is not None:
+            raise ValueError("only k-means on points takes sample_weight")
+        source = read(_networks.similarities(X), **reading)
+        if reset:
+            self.n_features_in_ = source.shape[1]
+        return source
 
-    def _objective(self, source: Source) -> dict[str, Any]:
+    def _reading(self) -> dict[str, Any] | None:
+        """How to read X, unless it is points."""
+        metric = one_of("metric", self.metric, ["euclidean", "cosine", "precomputed"])
+        return {"kind": "distances"} if metric == "precomputed" else None
+
+    def _objective(self, source: Source, metric: str) -> Problem:
         """The `objective`, the `sigma` and any `options` of the problem."""
         raise NotImplementedError
 
-    def _solve(
-        self,
-        source: Source,
-        must_link: Any,
-        cannot_link: Any,
-        given: list[Indices] | None = None,
-        start: Reals | None = None,
-    ) -> dict[str, Any]:
+    def _pose(self, source: Source, must_link: Any = None, cannot_link: Any = None) -> Posed:
         k, items = whole("n_clusters", self.n_clusters, 1), source.shape[0]
         if items < k:
             raise ValueError(f"n_samples={items} should be >= n_clusters={k}")
-        problem = {"name": "cluster", "k": k, "standardize": False, **self._objective(source)}
+        metric = "cosine" if self.metric == "cosine" else "euclidean"
+        problem = {"name": "cluster", "k": k, "standardize": bool(self.standardize), **self._objective(source, metric)}
         problem["options"] |= {
+            "metric": metric,
             "min_size": whole_or_none("min_size", self.min_size),
             "max_size": whole_or_none("max_size", self.max_size, 1),
             "together": _pairs("must_link", must_link, source),
             "apart": _pairs("cannot_link", cannot_link, source),
         }
-        run = Run(self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.gap)
-        outcome = solve(source, problem, run, given=given, start=start)
-        if outcome["status"] == "infeasible":
-            error = InfeasibleError(f"no clustering meets the constraints: {outcome['conflict']}")
-            error.certificate = outcome["certificate"]
+        return source, problem
+
+    def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
+        solving = Solving(
+            self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.method, self.gap, **task
+        )
+        record = solve(self._pose(source, must_link, cannot_link), solving)
+        if record["status"] == "infeasible":
+            error = InfeasibleError(f"no clustering meets the constraints: {record['conflict']}")
+            error.certificate = record["certificate"]
             raise error
-        self.labels_ = np.full(items, -1, np.int32)
-        for label, group in enumerate(outcome["groups"]):
-            self.labels_[group if source.places is None else np.take(source.places, group)] = label
-        self.value_: float = outcome["value"]
-        self.bound_: float = outcome["bound"]
-        self.gap_: float | None = outcome["gap"]
-        self.status_: str = outcome["status"]
-        self.stopped_by_: str = outcome["stopped_by"]
-        self.notes_: list[str] = outcome["notes"]
-        self.certificate_: Certificate = outcome["certificate"]
-        return outcome
+        self.labels_ = np.full(source.shape[0], -1, np.int32)
+        for label, group in enumerate(record["groups"]):
+            self.labels_[source.rows(group)] = label
+        self.value_: float = record["value"]
+        self.bound_: float = record["bound"]
+        self.gap_: float | None = record["gap"]
+        self.status_: str = record["status"]
+        self.stopped_by_: str = record["stopped_by"]
+        self.notes_: list[str] = record["notes"]
+        self.certificate_: Certificate = record["certificate"]
+        self.ambiguous_ = source.rows(record.get("ambiguous", []))
+        return record
+
+    def _plot(self, source: Source) -> Plot:
+        return draw(source, self.certificate_, self.status_, self.value_, self.gap_)
 
     def plot(self, X: Any, sample_weight: Any = None) -> Plot:
         """Draws the groups on the data that were fitted, which the estimator does not keep."""
-        return draw(self._source(X, sample_weight, reset=False), self.certificate_, self.status_)
+        return self._plot(self._source(X, sample_weight, reset=False))
 
 
 def _pairs(name: str, links: Any, source: Source) -> list[list[int]]:

@@ -40,7 +40,9 @@ class ConicProgram:
         def run(free: int, c: Reals, A: Any, b: Reals) -> dict[str, Any]:
             cones = json.dumps([{"free": free}] * (free > 0) + self.cones)
             objective = np.ascontiguousarray(finite("the objective", c, 1))
-            return _native.solve_program(cones, objective, Equations.of(A, b, len(c)), method, limits, watch)
+            return _native.solve_program(
+                cones, objective, Equations.of(A, b, len(c)), json.dumps(method), limits, watch
+            )
 
         if form == "dual":
             outcome = run(self.equations, self.b, self.A.T, -self.c)

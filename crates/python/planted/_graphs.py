@@ -6,11 +6,32 @@ from typing import Any
 from ._checks import whole
 from ._networks import bipartite, read_graph, simple
 from ._result import Result
-from ._solve import Run, solve
+from ._solve import Posed, Solving
 
 
-def _most(is_listed: bool, max_answers: int) -> int | None:
-    return whole("max_answers", max_answers, 1) if is_listed else None
+def pose_clique(
+    G: Any,
+    weight: Any = None,
+    min_weight: Any = None,
+    directed: Any = None,
+    matching: Any = None,
+    complement: bool = False,
+) -> Posed:
+    source = read_graph(simple(G, weight, min_weight is None), "graph", min_weight, directed, matching)
+    return source, {"name": "clique", "complement": complement}
+
+
+def pose_biclique(B: Any, left: Any = None, min_left: int = 1, min_right: int = 1, min_weight: Any = None) -> Posed:
+    source = read_graph(bipartite(B, left, min_weight is None), "bipartite", min_weight)
+    return source, {
+        "name": "biclique",
+        "min_left": whole("min_left", min_left),
+        "min_right": whole("min_right", min_right),
+    }
+
+
+def pose_disjoint_cliques(G: Any, k: int, min_weight: Any = None, directed: Any = None, matching: Any = None) -> Posed:
+    return pose_clique(G, None, min_weight, directed, matching)[0], {"name": "disjoint-cliques", "k": whole("k", k, 1)}
 
 
 def max_clique(
@@ -22,6 +43,8 @@ def max_clique(
     min_weight: float | None = None,
     directed: str | None = None,
     matching: str | None = None,
+    size: int | None = None,
+    method: str = "auto",
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -47,6 +70,10 @@ def max_clique(
     matching : {"names", "position"}, optional
         For a frame whose rows and columns share only some names, whether every name is a vertex, or
         each column stands for the row in its place.
+    method : str
+        One relaxation or baseline to run alone, by the name that the command's `--method` has.
+    size : int, optional
+        The size of the clique that a baseline looks for.
     time_limit : float or None
         The seconds after which the best answer and bound so far are returned.
     prove : bool
@@ -64,10 +91,10 @@ def max_clique(
     >>> planted.max_clique(nx.Graph(["ab", "bc", "ca", "cd"]))
     Result(optimal, value=3, bound=3, groups=[['a', 'b', 'c']])
     """
-    source = read_graph(simple(G, weight, min_weight is None), "graph", min_weight, directed, matching)
-    run = Run(time_limit, prove, random_state, n_jobs, verbose)
-    problem = {"name": "clique", "complement": False}
-    return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
+    solving = Solving(
+        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None
+    )
+    return Result._of(pose_clique(G, weight, min_weight, directed, matching), solving)
 
 
 def max_independent_set(
@@ -79,6 +106,8 @@ def max_independent_set(
     min_weight: float | None = None,
     directed: str | None = None,
     matching: str | None = None,
+    size: int | None = None,
+    method: str = "auto",
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -93,10 +122,10 @@ def max_independent_set(
     >>> planted.max_independent_set(nx.path_graph(5)).groups
     [[0, 2, 4]]
     """
-    source = read_graph(simple(G, weight, min_weight is None), "graph", min_weight, directed, matching)
-    run = Run(time_limit, prove, random_state, n_jobs, verbose)
-    problem = {"name": "clique", "complement": True}
-    return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
+    solving = Solving(
+        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None
+    )
+    return Result._of(pose_clique(G, weight, min_weight, directed, matching, complement=True), solving)
 
 
 def max_biclique(
@@ -108,6 +137,7 @@ def max_biclique(
     all: bool = False,
     max_answers: int = 1000,
     min_weight: float | None = None,
+    method: str = "auto",
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -133,10 +163,10 @@ def max_biclique(
     >>> planted.max_biclique([[1, 1, 0], [1, 1, 1], [0, 0, 1]])
     Result(optimal, value=4, bound=4, groups=[[0, 1], [0, 1]])
     """
-    source = read_graph(bipartite(B, left, min_weight is None), "bipartite", min_weight)
-    run = Run(time_limit, prove, random_state, n_jobs, verbose)
-    problem = {"name": "biclique", "min_left": whole("min_left", min_left), "min_right": whole("min_right", min_right)}
-    return Result._of(solve(source, problem, run, max_answers=_most(all, max_answers)), source)
+    solving = Solving(
+        time_limit, prove, random_state, n_jobs, verbose, method, max_answers=max_answers if all else None
+    )
+    return Result._of(pose_biclique(B, left, min_left, min_right, min_weight), solving)
 
 
 def disjoint_cliques(
@@ -146,6 +176,7 @@ def disjoint_cliques(
     min_weight: float | None = None,
     directed: str | None = None,
     matching: str | None = None,
+    method: str = "auto",
     time_limit: float | None = 60,
     prove: bool = True,
     random_state: Any = 0,
@@ -160,6 +191,5 @@ def disjoint_cliques(
     >>> planted.disjoint_cliques(nx.barbell_graph(3, 1), 2).groups
     [[0, 1, 2], [4, 5, 6]]
     """
-    source = read_graph(simple(G, None, min_weight is None), "graph", min_weight, directed, matching)
-    run = Run(time_limit, prove, random_state, n_jobs, verbose)
-    return Result._of(solve(source, {"name": "disjoint-cliques", "k": whole("k", k, 1)}, run), source)
+    solving = Solving(time_limit, prove, random_state, n_jobs, verbose, method)
+    return Result._of(pose_disjoint_cliques(G, k, min_weight, directed, matching), solving)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from . import _native, _sklearn
-from ._checks import Indices, Reals, finite, one_of, real, seed, whole
+from ._checks import Reals, finite, one_of, real, seed, whole
 from ._clusterer import Clusterer, Labels
-from ._sources import Source
+from ._sources import Source, row_weights
 from ._watch import Watch
 
 
@@ -32,6 +32,13 @@ class KMeans(_sklearn.Transformer, Clusterer):
         The fewest and the most rows of a group.
     n_outliers : int
         The most rows that may be left out, with the label -1.
+    metric : {"euclidean", "cosine", "precomputed"}
+        With "cosine", each row is first scaled to length 1. With "precomputed", X is a matrix of
+        distances, not squared; there are then no centres, and so no `predict`.
+    standardize : bool
+        Whether each column is divided by its standard deviation. The centres stay in X's units.
+    method : str
+        One relaxation or baseline to run alone, by the name that the command's `--method` has.
     n_jobs : int, optional
         The most threads to use; by default one for each core.
     verbose : bool
@@ -57,6 +64,10 @@ class KMeans(_sklearn.Transformer, Clusterer):
     stopped_by_ : {"proof", "time_limit", "interrupt", "memory", "method"}
     notes_ : list of str
     certificate_ : Certificate
+    ambiguous_ : array of int
+        Where a gap is left, the rows that the relaxation divides between groups.
+    scales_ : array of shape (n_features,), or None
+        With `standardize`, what each column is multiplied by.
     n_iter_ : int
         Always 1, for code that expects scikit-learn's.
 
@@ -77,10 +88,10 @@ class KMeans(_sklearn.Transformer, Clusterer):
     copy_x: bool = True
     algorithm: str = "lloyd"
 
-    def _objective(self, source: Source) -> dict[str, Any]:
+    def _objective(self, source: Source, metric: str) -> dict[str, Any]:
         return {"objective": "kmeans", "sigma": None, "options": {"outliers": whole("n_outliers", self.n_outliers)}}
 
-    def _start(self, rows: Reals) -> Reals | None:
+    def _start(self, rows: Reals | None) -> Reals | None:
         """Checks the parameters of scikit-learn's, and returns any centres that they give."""
         if self.n_init != "auto":
             whole("n_init", self.n_init, 1)
@@ -92,6 +103,8 @@ class KMeans(_sklearn.Transformer, Clusterer):
         if isinstance(self.init, str):
             one_of("init, if it is no array of centres,", self.init, ("k-means++", "random"))
             return None
+        if rows is None:
+            raise ValueError("distances have no centres, so init cannot give any")
         centres, shape = self.init, (whole("n_clusters", self.n_clusters, 1), rows.shape[1])
         if callable(centres):
             centres = centres(rows, shape[0], random_state=np.random.RandomState(seed(self.random_state) % 2**32))
@@ -100,29 +113,23 @@ class KMeans(_sklearn.Transformer, Clusterer):
             raise ValueError(f"init has the shape {start.shape}, but the centres have {shape}")
         return start
 
-    def _solve(
-        self,
-        source: Source,
-        must_link: Any,
-        cannot_link: Any,
-        given: list[Indices] | None = None,
-        start: Reals | None = None,
-    ) -> dict[str, Any]:
-        assert source.matrix is not None
+    def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
         start = self._start(source.matrix)
-        outcome = super()._solve(source, must_link, cannot_link, given, start)
-        self.cluster_centers_: Reals = outcome["centres"].reshape(-1, source.shape[1])
-        self.inertia_ = self.value_
-        self.n_iter_ = 1
+        record = super()._solve(source, must_link, cannot_link, start=start, **task)
+        self.inertia_, self.n_iter_ = self.value_, 1
+        if source.matrix is None:
+            return record
+        self.cluster_centers_: Reals = np.array(record["centres"], np.float64)
+        self.scales_ = np.array(record["scales"]) if "scales" in record else None
         self._n_features_out = len(self.cluster_centers_)
         if start is not None:
-            order = _native.successors(start, self.cluster_centers_, Watch(self.n_jobs))
+            order = _native.successors(*self._measured(start), Watch(self.n_jobs))
             self.cluster_centers_ = self.cluster_centers_[order]
             self.labels_ = np.append(np.argsort(order), -1).astype(np.int32)[self.labels_]
         if source.weights is not None:
             weightless = source.weights == 0
             self.labels_[weightless] = self._nearest(source.matrix[weightless])[0]
-        return outcome
+        return record
 
     def fit(
         self, X: Any, y: Any = None, sample_weight: Any = None, must_link: Any = None, cannot_link: Any = None
@@ -154,27 +161,29 @@ class KMeans(_sklearn.Transformer, Clusterer):
 
     def transform(self, X: Any) -> Any:
         """Each row's distance from each centre."""
-        rows = self._rows(X)
-        distances = _native.centre_distances(rows, self._centres(rows), Watch(self.n_jobs))
+        distances = _native.centre_distances(*self._measured(self._rows(X)), Watch(self.n_jobs))
         return distances.astype(np.float32) if getattr(X, "dtype", None) == np.float32 else distances
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the sum of squared distances from the rows to their nearest centres."""
-        source = self._source(X, sample_weight, reset=False)
-        assert source.matrix is not None
-        squares = self._nearest(source.matrix)[1]
-        return -float(squares.sum() if source.weights is None else squares @ source.weights)
+        squares = self._nearest(self._rows(X))[1]
+        return -float(squares.sum() if sample_weight is None else squares @ row_weights(sample_weight, len(squares)))
 
     def _rows(self, X: Any) -> Reals:
         _sklearn.require_fitted(self)
+        if self.metric == "precomputed":
+            raise ValueError("distances have no centres to compare new rows with; labels_ has the fitted rows' groups")
         return _sklearn.table(self, X, reset=False)
 
-    def _centres(self, rows: Reals) -> Reals:
-        """`cluster_centers_`, which a caller may have replaced."""
+    def _measured(self, rows: Reals) -> tuple[Reals, Reals]:
+        """The rows and `cluster_centers_`, which a caller may have replaced, in the units of the objective."""
         centres = finite("cluster_centers_", self.cluster_centers_, 2)
         if not len(centres) or centres.shape[1] != rows.shape[1]:
             raise ValueError(f"cluster_centers_ has the shape {centres.shape}, but X has {rows.shape[1]} features")
-        return centres
+        if self.metric == "cosine":
+            return _native.directions(rows), centres
+        scales = getattr(self, "scales_", None)
+        return (rows, centres) if scales is None else (rows * scales, centres * scales)
 
     def _nearest(self, rows: Reals) -> tuple[Labels, Reals]:
-        return _native.nearest_centres(rows, self._centres(rows), Watch(self.n_jobs))
+        return _native.nearest_centres(*self._measured(rows), Watch(self.n_jobs))

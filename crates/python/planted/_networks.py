@@ -67,7 +67,7 @@ def _vertex_weights(weight: Any, data: Any, given: Object) -> Reals:
             of_rows = finite("weight", [weight[name] for name in names], 1)
         except KeyError as error:
             raise ValueError(f"weight has nothing for the vertex {error}") from None
-        return np.r_[of_rows, reals("weight", [weight.get(name, np.nan) for name in given.columns or ()], 1)]
+        return np.append(of_rows, reals("weight", [weight.get(name, np.nan) for name in given.columns or ()], 1))
     weights = finite("weight", weight, 1)
     if len(weights) != len(names):
         raise ValueError(f"weight has {len(weights)} numbers, but the graph has {len(names)} vertices")
@@ -91,7 +91,9 @@ def bipartite(data: Any, left: Iterable[Hashable] | None, may_pack: bool) -> Obj
     return replace(given, sides=[texts[mark] for mark in marks])
 
 
-def read_graph(given: Object, kind: str, min_weight: object, directed: object = None, matching: object = None) -> Source:
+def read_graph(
+    given: Object, kind: str, min_weight: object, directed: object = None, matching: object = None
+) -> Source:
     least = None if min_weight is None else real("min_weight", min_weight, np.finfo(float).min)
     return read(given, kind, min_weight=least, **choices(directed, ("either", "mutual"), matching))
 

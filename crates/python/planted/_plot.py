@@ -1,5 +1,7 @@
 """The picture of an answer."""
 
+import json
+
 from . import _native
 from ._certificate import Certificate, FilePath
 from ._sources import Source
@@ -25,6 +27,5 @@ class Plot:
         return "<Plot: call .save('name.svg'), or show it in a notebook>"
 
 
-def draw(source: Source, certificate: Certificate, status: str) -> Plot:
-    names = [None if side is None else list(map(str, side)) for side in (source.names, source.column_names)]
-    return Plot(_native.plot(source, (source.shape, names), certificate._proof, status, Watch()))
+def draw(source: Source, certificate: Certificate, status: str, value: float, gap: float | None) -> Plot:
+    return Plot(_native.draw(source, certificate._proof, json.dumps([status, value, gap]), Watch()))

@@ -7,6 +7,7 @@ from typing import Any
 from ._certificate import Certificate
 from ._checks import Indices, is_from
 from ._plot import Plot, draw
+from ._solve import OUTCOME, Posed, Solving, solve
 from ._sources import Names, Source
 
 Groups = list[list[Hashable]]
@@ -21,10 +22,6 @@ def by_name(groups: list[Indices], names: Names, right_names: Names = None, has_
         return list(side[items]) if is_from("pandas", "Index", side) else [side[item] for item in items]
 
     return [named(group.tolist(), right_names if has_sides and g else names) for g, group in enumerate(groups)]
-
-
-def plain(number: float) -> int | float:
-    return int(number) if number.is_integer() else number
 
 
 def brief(groups: Groups) -> str:
@@ -73,22 +70,23 @@ class Result:
     _source: Source
 
     @classmethod
-    def _of(cls, outcome: dict[str, Any], source: Source) -> "Result":
+    def _of(cls, posed: Posed, solving: Solving) -> "Result":
+        record, source = solve(posed, solving), posed[0]
+
         def named(groups: list[Indices]) -> Groups:
             return by_name(groups, source.names, source.column_names, source.reading["kind"] == "bipartite")
 
         return cls(
-            groups=named(outcome["groups"]),
-            value=plain(outcome["value"]),
-            bound=plain(outcome["bound"]),
-            answers=[named(answer) for answer in outcome["answers"]],
+            groups=named(record["groups"]),
+            answers=[named(answer) for answer in record.get("answers", [])],
+            complete=record.get("complete", False),
             _source=source,
-            **{key: outcome[key] for key in ("gap", "status", "stopped_by", "notes", "complete", "certificate")},
+            **{key: record[key] for key in OUTCOME},
         )
 
     def plot(self) -> Plot:
         """The adjacency matrix around the answer, with the answer's vertices first."""
-        return draw(self._source, self.certificate, self.status)
+        return draw(self._source, self.certificate, self.status, self.value, self.gap)
 
     def __repr__(self) -> str:
         listed = f", {len(self.answers)} answers, complete={self.complete}" if self.answers else ""

@@ -1,12 +1,13 @@
 """The estimators that work on similarities."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from . import _native, _networks, _sklearn
+from . import _native, _networks
 from ._checks import one_of, real, whole, whole_or_none
 from ._clusterer import Clusterer, Labels
-from ._sources import Source, read
+from ._sources import Source
 
 Fitted = TypeVar("Fitted", bound="OnSimilarities")
 
@@ -17,37 +18,28 @@ class OnSimilarities(Clusterer):
     affinity: str = "nearest_neighbors"
     n_neighbors: int | None = None
     gamma: float | None = None
-    metric: str = "euclidean"
     directed: str | None = None
     matching: str | None = None
 
-    def _source(self, X: Any, sample_weight: Any, reset: bool) -> Source:
-        if sample_weight is not None:
-            raise ValueError("only k-means takes sample_weight")
+    def _reading(self) -> dict[str, Any] | None:
+        of_points = super()._reading()
         if one_of("affinity", self.affinity, ["nearest_neighbors", "rbf", "precomputed"]) != "precomputed":
-            if _networks.is_graph(X):
-                raise ValueError("X is a graph, so pass affinity='precomputed'")
-            return super()._source(X, None, reset)
-        choices = _networks.choices(self.directed, ("add", "average"), self.matching)
-        source = read(_networks.similarities(X), "similarity", **choices)
-        if reset:
-            self.n_features_in_ = source.shape[1]
-        else:
-            _sklearn.require_fitted(self)
-        return source
+            return of_points
+        return {"kind": "similarity", **_networks.choices(self.directed, ("add", "average"), self.matching)}
 
-    def _objective(self, source: Source) -> dict[str, Any]:
-        metric, sigma, neighbours = one_of("metric", self.metric, ["euclidean", "cosine"]), None, None
+    def _objective(self, source: Source, metric: str) -> dict[str, Any]:
+        k, sigma, neighbours = whole("n_clusters", self.n_clusters, 1), None, None
         if source.shape[0] == 1:
             raise ValueError("n_samples=1, but a similarity is between two")
         if self.affinity == "rbf" and self.gamma is not None:
             sigma = real("gamma", self.gamma, 1e-200, 1e200) ** -0.5
         elif self.affinity == "rbf":
-            sigma = _native.default_sigma(source, whole("n_clusters", self.n_clusters, 1), metric)
+            sigma = _native.default_sigma(source, k, json.dumps(metric), bool(self.standardize))
         elif self.affinity == "nearest_neighbors":
-            neighbours = whole_or_none("n_neighbors", self.n_neighbors, 1)
-            neighbours = neighbours or _native.default_neighbours(source.shape[0], self.n_clusters)
-        return {"objective": self._name, "sigma": sigma, "options": {"metric": metric, "neighbours": neighbours}}
+            neighbours = whole_or_none("n_neighbors", self.n_neighbors, 1) or _native.default_neighbours(
+                source.shape[0], k
+            )
+        return {"objective": self._name, "sigma": sigma, "options": {"neighbours": neighbours}}
 
     def fit(self: Fitted, X: Any, y: Any = None, must_link: Any = None, cannot_link: Any = None) -> Fitted:
         """Finds the groups of X. `y` is ignored.
@@ -78,8 +70,6 @@ class NormalizedCut(OnSimilarities):
         The neighbours of each row, not counting itself; by default 9, or fewer in a tiny table.
     gamma : float, optional
         For "rbf", the similarity is exp(-gamma * distance**2). By default it suits the data.
-    metric : {"euclidean", "cosine"}
-        The distance between rows.
     directed : {"add", "average"}, optional
         How the two directions of a directed graph or an asymmetric matrix become one similarity.
     matching : {"names", "position"}, optional
@@ -99,12 +89,19 @@ class NormalizedCut(OnSimilarities):
     _name = "normalized-cut"
 
 
+class RatioCut(OnSimilarities):
+    """As `NormalizedCut`, for the sum over the groups C of W(C, not C) / |C|."""
+
+    _name = "ratio-cut"
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class MeanWeight(OnSimilarities):
     """The groups that are most alike within, and a proved bound on how alike any can be.
 
     It maximises the sum over the groups C of W(C, C) / |C|. An item that fits no group is left out,
-    with the label -1. The parameters and attributes are those of `NormalizedCut`.
+    with the label -1. With `clean_up`, the groups are tight, and more items are left out.
+    The other parameters and the attributes are those of `NormalizedCut`.
 
     >>> X = [[0], [0.1], [0.2], [5], [5.1], [5.2], [30]]
     >>> planted.MeanWeight(2, gamma=1).fit(X).labels_.tolist()
@@ -113,3 +110,7 @@ class MeanWeight(OnSimilarities):
 
     _name = "mean-weight"
     affinity: str = "rbf"
+    clean_up: bool = False
+
+    def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
+        return super()._solve(source, must_link, cannot_link, clean_up=bool(self.clean_up), **task)

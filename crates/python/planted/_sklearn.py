@@ -21,7 +21,7 @@ if HAS_SKLEARN and not TYPE_CHECKING:
         def __sklearn_tags__(self) -> Any:
             tags = super().__sklearn_tags__()
             tags.input_tags.sparse = True
-            tags.input_tags.pairwise = getattr(self, "affinity", None) == "precomputed"
+            tags.input_tags.pairwise = "precomputed" in (getattr(self, "affinity", None), self.metric)
             return tags
 
     class Transformer(_base.ClassNamePrefixFeaturesOutMixin, _base.TransformerMixin):

@@ -9,45 +9,48 @@ from ._certificate import Certificate
 from ._sources import Source
 from ._watch import Watch
 
-
-@dataclass(frozen=True)
-class Search:
-    time_limit: float | None
-    gap: float
-    seed: int
-    prove: bool
-    max_answers: int | None
-    start: _checks.Reals | None
+Problem = dict[str, Any]
+Posed = tuple[Source, Problem]
+# What every result has.
+OUTCOME = ("value", "bound", "gap", "status", "stopped_by", "notes", "certificate")
 
 
-@dataclass(frozen=True)
-class Run:
-    """The options that all solves share, as the caller gave them."""
+@dataclass
+class Solving:
+    """The options of a solve. They come as the caller gave them, and leave as the library takes them."""
 
-    time_limit: object
-    prove: object
-    random_state: object
-    n_jobs: object
-    verbose: object
-    gap: object = 1e-4
+    time_limit: Any = 60
+    prove: Any = True
+    random_state: Any = 0
+    n_jobs: Any = None
+    verbose: Any = False
+    method: Any = "auto"
+    gap: Any = 1e-4
+    size: Any = None
+    max_answers: Any = None
+    start: _checks.Reals | None = None
+    # Groups to audit.
+    given: list[_checks.Indices] | None = None
+    clean_up: bool = False
+    silhouette: bool = False
+
+    def __post_init__(self) -> None:
+        self.time_limit, self.gap = _checks.seconds(self.time_limit), _checks.real("gap", self.gap, 0, 1)
+        self.prove, self.method, self.seed = bool(self.prove), str(self.method), _checks.seed(self.random_state)
+        self.size = _checks.whole_or_none("size", self.size, 1)
+        self.max_answers = _checks.whole_or_none("max_answers", self.max_answers, 1)
+
+    def watch(self) -> Watch:
+        return Watch(self.n_jobs, self.verbose, keeps_best=True)
 
 
-def solve(
-    source: Source,
-    problem: dict[str, Any],
-    run: Run,
-    *,
-    max_answers: int | None = None,
-    given: list[_checks.Indices] | None = None,
-    start: _checks.Reals | None = None,
-) -> dict[str, Any]:
-    """The library's solution as a dictionary. With `given` groups, it has their `audit` too."""
-    time_limit, gap = _checks.seconds(run.time_limit), _checks.real("gap", run.gap, 0, 1)
-    search = Search(time_limit, gap, _checks.seed(run.random_state), bool(run.prove), max_answers, start)
-    with Watch(run.n_jobs, run.verbose, keeps_best=True) as watch:
-        outcome = _native.solve(source, json.dumps(problem), given, search, watch)
+def solve(posed: Posed, solving: Solving) -> dict[str, Any]:
+    """The record that the command prints as JSON, with arrays for its lists of items, and a `certificate`."""
+    source, problem = posed
+    with solving.watch() as watch:
+        text, lists, proof = _native.solve(source, json.dumps(problem), solving, watch)
+        record: dict[str, Any] = json.loads(text, object_hook=lambda it: lists[it["list"]] if "list" in it else it)
         if watch.verbose:
-            watch.show("{status}: value {value}, bound {bound}".format_map(outcome))
-    outcome["certificate"] = Certificate(outcome.pop("proof"))
-    outcome["notes"][:0] = [] if source.data is None else source.data.notes
-    return outcome
+            watch.show("{status}: value {value}, bound {bound}".format_map(record))
+    record["notes"][:0] = [] if source.data is None else source.data.notes
+    return record | {"certificate": Certificate(proof)}

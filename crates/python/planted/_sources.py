@@ -17,12 +17,13 @@ Names = Sequence[Hashable] | None
 
 @dataclass(frozen=True)
 class Object:
-    """A matrix in `dense`, `bits` or `edges`, or a graph in `edges`, as the caller has it."""
+    """A matrix in `dense`, `bits` or `edges`, a graph in `edges`, or a picture, as the caller has it."""
 
     shape: tuple[int, int]
     dense: Reals | None = None
     bits: NDArray[np.uint8] | None = None
     edges: tuple[Indices, Indices, Reals] | None = None
+    pixels: NDArray[np.uint8] | None = None
     # None for a matrix.
     is_directed: bool | None = None
     rows: Names = None
@@ -56,7 +57,7 @@ class Source:
     column_names: Names = None
     # Where a graph has each item.
     places: Sequence[int] | None = None
-    given: Object | None = None
+    given: Object | str | None = None
     reading: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -66,9 +67,14 @@ class Source:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "data"}
 
-    def message_names(self) -> list[str]:
-        """What messages call the items: a graph's vertices by name, and rows by position."""
-        return list(map(repr, self.names if self.places and self.names else range(self.shape[0])))
+    def rows(self, items: Any) -> NDArray[np.intp]:
+        """Where the caller has these items."""
+        numbers = np.asarray(items, np.intp)
+        return numbers if self.places is None else np.take(self.places, numbers)
+
+    @property
+    def headings(self) -> list[str] | None:
+        return None if self.matrix is None or self.column_names is None else list(map(str, self.column_names))
 
 
 def read(given: Object, kind: str, **choices: Any) -> Source:

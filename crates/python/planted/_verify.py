@@ -1,20 +1,19 @@
 """Checks a certificate against data."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from . import _native, _networks
 from ._certificate import Certificate, FilePath
-from ._checks import is_from, real, whole
-from ._native import InvalidCertificate
-from ._result import Groups, brief, by_name, plain
-from ._sources import Names, Object, row_weights
+from ._checks import is_from, is_path, real, whole
+from ._native import Data, InvalidCertificate
+from ._result import Groups, brief, by_name
+from ._segment import picture
+from ._sources import Object, row_weights
 from ._watch import Watch
-
-Checked = tuple[str, float, float, float | None, bool]
-Told = tuple[str, list[str], list[str]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,32 +90,36 @@ def verify(
     """
     if isinstance(certificate, str | os.PathLike):
         certificate = Certificate.load(certificate)
-    if not isinstance(certificate, Certificate):
-        raise ValueError(f"certificate must be a Certificate or a path, not {type(certificate).__name__}")
-    proof, statement = certificate._proof, certificate._statement
     terms = (
         real("gap", gap, 0, 1),
         None if max_work is None else real("max_work", max_work),
         None if max_memory is None else whole("max_memory", max_memory, 1) << 20,
     )
-    problem = statement["problem"]
+    check = partial(_native.verify, terms=terms, watch=Watch(n_jobs))
+    (status, value, bound, left_open, complete), read, given = about(
+        data, certificate, check, sample_weight, weight, left
+    )
+    problem = certificate.problem
+    has_sides = problem["name"] == "biclique"
+    names, right_names = given.names(read, has_sides) if isinstance(given, Object) else read.texts()
+    groups = by_name(certificate._proof.groups(), names, right_names, has_sides)
+    if problem["name"] not in ("cluster", "segment"):
+        value, bound = (int(x) if x.is_integer() else x for x in (value, bound))
+    return Verdict(status, value, bound, left_open, groups, complete, problem, *read.told())
 
-    def verdict(checked: Checked, told: Told, names: Names, right_names: Names) -> Verdict:
-        status, value, bound, gap, complete = checked
-        groups = by_name(proof.groups(), names, right_names, problem["name"] == "biclique")
-        if problem["name"] not in ("cluster", "segment"):
-            value, bound = plain(value), plain(bound)
-        return Verdict(status, value, bound, gap, groups, complete, problem, *told)
 
-    if isinstance(data, str | os.PathLike):
-        if weight is not None or sample_weight is not None:
-            raise ValueError("weights are for data in memory; a file brings its own")
-        open(data, "rb").close()  # Python words a missing file best.
-        return verdict(*_native.verify_file(data, proof, terms, Watch(n_jobs)))
-    for given in _objects(data, statement, sample_weight, weight, left):
-        if found := _native.verify(given, proof, terms, Watch(n_jobs)):
-            checked, told, read = found
-            return verdict(checked, told, *given.names(read, problem["name"] == "biclique"))
+def about(
+    data: Any, certificate: Any, ask: Callable[..., Any], sample_weight: Any, weight: Any, left: Any
+) -> tuple[Any, Data, Any]:
+    """The reply of `ask` for the reading of `data` that `certificate` is about, that reading, and what was read."""
+    if not isinstance(certificate, Certificate):
+        raise ValueError(f"certificate must be a Certificate or a path, not {type(certificate).__name__}")
+    if (is_file := is_path(data)) and (weight is not None or sample_weight is not None):
+        raise ValueError("weights are for data in memory; a file brings its own")
+    for given in [data] if is_file else _objects(data, certificate._statement, sample_weight, weight, left):
+        read = Data.stated(given, certificate._proof)
+        if found := ask(read, certificate._proof):
+            return found, read, given
     raise InvalidCertificate(
         "the certificate is about other data. They must be equal to the last digit, with any weights; "
         "pandas reads every digit only with float_precision='round_trip'"
@@ -127,9 +130,14 @@ def _objects(data: Any, statement: Any, sample_weight: Any, weight: Any, left: A
     """Describes `data`, and then the numeric columns of a frame that has others too."""
     name, may_pack = statement["problem"]["name"], (statement["reading"] or {}).get("min_weight") is None
     if name == "segment":
-        raise ValueError("a segmentation is verified against the picture's file, so pass its path")
+        yield picture(data)
+        return
     if name != "cluster":
-        yield _networks.bipartite(data, left, may_pack) if name == "biclique" else _networks.simple(data, weight, may_pack)
+        yield (
+            _networks.bipartite(data, left, may_pack)
+            if name == "biclique"
+            else _networks.simple(data, weight, may_pack)
+        )
         return
     tables = [data]
     if is_from("pandas", "DataFrame", data) and 0 < (numeric := data.select_dtypes("number")).shape[1] < data.shape[1]:

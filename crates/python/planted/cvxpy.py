@@ -136,7 +136,9 @@ def _status(solution: dict[str, Any]) -> Any:
         return solution["status"]
     # After all the usual steps, a note says better than the limit why nothing was found.
     is_hopeless = solution["notes"] and solution["iterations"] >= OPTIONS["max_iterations"]
-    if solution["stopped_by"] in ("time_limit", "interrupt") or (solution["stopped_by"] == "iteration_limit" and not is_hopeless):
+    if solution["stopped_by"] in ("time_limit", "interrupt") or (
+        solution["stopped_by"] == "iteration_limit" and not is_hopeless
+    ):
         return keys.USER_LIMIT
     if solution["status"] == "reduced_accuracy" and solution["relative_error"] <= INACCURATE:
         return keys.OPTIMAL if solution["relative_error"] <= ACCURATE else keys.OPTIMAL_INACCURATE

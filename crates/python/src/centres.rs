@@ -4,6 +4,7 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use planted_solve::centres;
 use pyo3::prelude::*;
 
+use crate::errors::ill_posed;
 use crate::worker::Watch;
 
 type Nearest<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<f64>>);
@@ -48,4 +49,15 @@ pub(crate) fn successors(
 ) -> PyResult<Vec<usize>> {
     let (old, new) = (old.as_array(), new.as_array());
     watch.run(py, |_| Ok(centres::successors(old, new)))
+}
+
+/// The rows as the cosine metric has them.
+#[pyfunction]
+pub(crate) fn directions<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<f64>,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    Ok(planted_model::directions(rows.as_array())
+        .map_err(ill_posed)?
+        .into_pyarray(py))
 }

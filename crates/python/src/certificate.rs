@@ -5,15 +5,16 @@ use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use planted_certify::{Certificate, Rejection, Verdict, check};
-use planted_model::{Dataset, Input, Names, ReadError, Stated};
+use planted_certify::{Certificate, Rejection, check};
+use planted_report::Subject;
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::convert::arrays;
-use crate::errors::{bad_value, rejected};
+use crate::errors::{rejected, spell, unsolved};
 use crate::files::{os_error, save_with};
-use crate::source::{Data, Object, unread};
-use crate::worker::{Link, Watch};
+use crate::source::Data;
+use crate::worker::Watch;
 
 /// What the package's `Certificate` holds.
 #[pyclass(frozen, module = "planted._native")]
@@ -54,8 +55,8 @@ impl Proof {
     }
 
     /// The statement, as JSON.
-    fn statement(&self) -> PyResult<String> {
-        serde_json::to_string(&self.0.statement).map_err(bad_value)
+    fn statement(&self) -> String {
+        json!(self.0.statement).to_string()
     }
 
     fn bound(&self) -> f64 {
@@ -70,90 +71,62 @@ impl Proof {
 
 /// The status, the value, the bound, the gap, and whether a list of answers is whole.
 type Checked = (String, f64, f64, Option<f64>, bool);
-/// The gap, and any limits on a step's operations and on the bytes that are held.
-type Terms = (f64, Option<f64>, Option<usize>);
 
-fn checked(
-    input: Input,
-    certificate: &Certificate,
-    (gap, work, memory): Terms,
-    link: &Link,
-) -> Result<Checked, Rejection> {
-    // The exception that set the flag is raised in place of the rejection of a proof cut short.
-    let steps = certificate.proof.steps();
-    let steps = steps.take_while(|_| !link.cancel.load(Ordering::Relaxed));
-    let Verdict {
-        value,
-        bound,
-        gap,
-        status,
-        complete,
-    } = check::verify_with(
-        input,
-        &certificate.claim(),
-        steps,
-        gap,
-        check::Budget { work, memory },
-    )?;
-    Ok((status.to_string(), value, bound, gap, complete))
-}
-
-impl Proof {
-    fn stated(&self) -> Stated<'_> {
-        let statement = &self.0.statement;
-        Stated {
-            problem: &statement.problem,
-            reading: statement.reading.as_ref(),
-            digest: &statement.digest,
-        }
-    }
-}
-
-/// How the data were read: a description, the choices that narrow them, and notes.
-type Told = (String, Vec<String>, Vec<String>);
-
-fn told(dataset: &Dataset) -> Told {
-    let notes = dataset.notes.iter().map(|note| note.message.clone());
-    (dataset.describe(), dataset.selections(), notes.collect())
-}
-
-/// Checks `proof` against data in memory, or returns `None` if it is about other data.
+/// Checks `proof`, or returns `None` if it is about other data. `terms` are the gap, and any limits
+/// on a step's operations and on the bytes that are held.
 #[pyfunction]
 pub(crate) fn verify(
     py: Python,
-    object: Object,
+    data: &Data,
     proof: &Proof,
-    terms: Terms,
+    terms: (f64, Option<f64>, Option<usize>),
     watch: Watch,
-) -> PyResult<Option<(Checked, Told, Data)>> {
-    let object = object.view()?;
+) -> PyResult<Option<Checked>> {
+    let (input, (gap, work, memory)) = (data.dataset.data.view(), terms);
     watch.run(py, |link| {
-        let dataset = proof.stated().read_object(&object).map_err(unread)?;
-        match checked(dataset.data.view(), &proof.0, terms, link) {
+        // The exception that set the flag is raised in place of the rejection of a proof cut short.
+        let steps = (proof.0.proof.steps()).take_while(|_| !link.cancel.load(Ordering::Relaxed));
+        match check::verify_with(
+            input,
+            &proof.0.claim(),
+            steps,
+            gap,
+            check::Budget { work, memory },
+        ) {
+            Ok(it) => Ok(Some((
+                it.status.to_string(),
+                it.value,
+                it.bound,
+                it.gap,
+                it.complete,
+            ))),
             Err(Rejection::OtherInput) => Ok(None),
             Err(rejection) => Err(rejected(rejection)),
-            Ok(verdict) => Ok(Some((verdict, told(&dataset), Data::of(&object, dataset)))),
         }
     })
 }
 
-/// Checks `proof` against a file, and gives the names of its items and of its columns too.
+/// The margins of the answer in `proof` as JSON, or `None` if it is about other data.
 #[pyfunction]
-pub(crate) fn verify_file(
+pub(crate) fn margins(
     py: Python,
-    path: PathBuf,
+    data: &Data,
     proof: &Proof,
-    terms: Terms,
     watch: Watch,
-) -> PyResult<(Checked, Told, Vec<String>, Vec<String>)> {
-    let name = path.display().to_string();
-    watch.run(py, |link| {
-        let open = || File::open(&path).map_err(ReadError::from);
-        let dataset = (proof.stated().read(open, &name, None, Ok)).map_err(bad_value)?;
-        let verdict = checked(dataset.data.view(), &proof.0, terms, link).map_err(rejected)?;
-        let listed =
-            |names: &Names| Vec::from_iter((0..names.count()).map(|i| names.get(i).into()));
-        let columns = dataset.column_names.as_ref().map_or(Vec::new(), listed);
-        Ok((verdict, told(&dataset), listed(&dataset.names), columns))
+) -> PyResult<Option<String>> {
+    let (subject, it) = (Subject::of(&data.dataset, spell), &proof.0);
+    let measure = || match planted_solve::margins(
+        subject.input,
+        &it.statement.problem,
+        &it.groups,
+        Default::default(),
+    ) {
+        Ok(margins) => Ok(json!(margins).to_string()),
+        Err(error) => Err(unsolved(&error, &subject)),
+    };
+    watch.run(py, |_| {
+        (subject.input.digest() == it.statement.digest)
+            .then(measure)
+            .transpose()
     })
 }

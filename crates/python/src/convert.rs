@@ -5,6 +5,22 @@ use std::time::Duration;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use planted_model::Groups;
 use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+
+use crate::errors::bad_value;
+
+/// An argument that comes as JSON, in the form that a certificate has.
+pub(crate) struct Json<T>(pub(crate) T);
+
+impl<T: DeserializeOwned> FromPyObject<'_, '_> for Json<T> {
+    type Error = PyErr;
+
+    fn extract(text: Borrowed<PyAny>) -> PyResult<Self> {
+        serde_json::from_str(text.extract()?)
+            .map(Self)
+            .map_err(bad_value)
+    }
+}
 
 /// A limit that is too long to hold is none.
 pub(crate) fn seconds(limit: Option<f64>) -> Option<Duration> {

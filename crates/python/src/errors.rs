@@ -1,7 +1,8 @@
 //! The library's errors as Python's exceptions, with rows counted from 0.
 
 use planted_certify::Rejection;
-use planted_model::ProblemError;
+use planted_model::{Parameter, ProblemError};
+use planted_report::{Setting, Subject};
 use planted_solve::SolveError;
 use pyo3::exceptions::{PyArithmeticError, PyMemoryError, PyTimeoutError, PyValueError};
 use pyo3::{PyErr, create_exception};
@@ -29,29 +30,39 @@ pub(crate) fn rejected(rejection: Rejection) -> PyErr {
 }
 
 pub(crate) fn ill_posed(error: ProblemError) -> PyErr {
-    ill_posed_among(error, |row| row.to_string())
-}
-
-fn ill_posed_among(error: ProblemError, name: impl Fn(usize) -> String) -> PyErr {
     match error {
-        ProblemError::Entry { row, column, fault } => {
-            // The column of a point is no item, but points are called by their positions.
-            bad_value(format!("X[{}, {}] {fault}", name(row), name(column)))
-        }
-        ProblemError::Row { row, fault } => bad_value(format!("X[{}] {fault}", name(row))),
-        ProblemError::OutOfTime { .. } => {
-            PyTimeoutError::new_err(format!("{error}; raise time_limit"))
-        }
+        ProblemError::Row { row, fault } => bad_value(format!("X[{row}] {fault}")),
         _ => bad_value(error),
     }
 }
 
-pub(crate) fn unsolved(error: SolveError, names: &[String]) -> PyErr {
-    let name = |item: usize| names.get(item).cloned().unwrap_or(item.to_string());
-    match error {
-        SolveError::Problem(error) => ill_posed_among(error, name),
-        SolveError::Memory { .. } => PyMemoryError::new_err(error.to_string()),
-        SolveError::Numerical(_) => PyArithmeticError::new_err(error.to_string()),
-        _ => bad_value(error),
+pub(crate) fn unsolved(error: &SolveError, subject: &Subject) -> PyErr {
+    let (message, name) = (subject.explain(error), |item| subject.names.get(item));
+    match *error {
+        SolveError::Problem(ProblemError::Entry { row, column, fault }) => {
+            match subject.column_names {
+                Some(_) => bad_value(format!("X[{row}, {column}] {fault}")),
+                None => bad_value(format!("X[{}, {}] {fault}", name(row), name(column))),
+            }
+        }
+        SolveError::Problem(ref error @ ProblemError::Row { .. }) => ill_posed(error.clone()),
+        SolveError::Problem(ProblemError::OutOfTime { .. }) => PyTimeoutError::new_err(message),
+        SolveError::Memory { .. } => PyMemoryError::new_err(message),
+        SolveError::Numerical(_) => PyArithmeticError::new_err(message),
+        _ => bad_value(message),
+    }
+}
+
+/// A setting as a caller writes it.
+pub(crate) fn spell(setting: Setting) -> String {
+    match setting {
+        Setting::Parameter(Parameter::Sigma) => "gamma".into(),
+        Setting::Parameter(Parameter::Neighbours) => "n_neighbors".into(),
+        Setting::Parameter(Parameter::Weights) => "sample_weight".into(),
+        Setting::Parameter(Parameter::Outliers) => "n_outliers".into(),
+        Setting::Objective(objective) => format!("planted.{objective:?}"),
+        Setting::Method(method) => format!("method={}", serde_json::json!(method)),
+        Setting::Standardize => "standardize=True".into(),
+        Setting::TimeLimit => "time_limit".into(),
     }
 }

@@ -7,14 +7,14 @@ use planted_synth::{self as synth, Attack, BadParameter, Law, Noise, Planted, We
 use pyo3::prelude::*;
 use serde::Deserialize;
 
-use crate::convert::arrays;
+use crate::convert::{Json, arrays};
 use crate::errors::bad_value;
 use crate::worker::Watch;
 
 /// A generator and its parameters, as `generate.py` names them.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Recipe {
+pub(crate) enum Recipe {
     DisjointCliques(Vec<usize>, usize, Edges),
     Biclique([usize; 2], [usize; 2], Edges),
     PowerLaw(usize, usize, f64, usize),
@@ -28,7 +28,7 @@ enum Recipe {
 /// The density, or an adversary with its edges and its overlap.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Edges {
+pub(crate) enum Edges {
     Random(f64),
     Adversarial(Attack, usize, f64),
 }
@@ -83,13 +83,12 @@ type Groups<'py> = Vec<Bound<'py, PyArray1<usize>>>;
 #[pyfunction]
 pub(crate) fn generate<'py>(
     py: Python<'py>,
-    recipe: &str,
+    recipe: Json<Recipe>,
     seed: u64,
     watch: Watch,
 ) -> PyResult<(Bound<'py, PyAny>, Groups<'py>)> {
-    let recipe: Recipe = serde_json::from_str(recipe).map_err(bad_value)?;
-    let is_sparse = matches!(recipe, Recipe::PowerLaw(..));
-    let planted = watch.run(py, |_| recipe.follow(seed).map_err(bad_value))?;
+    let is_sparse = matches!(recipe.0, Recipe::PowerLaw(..));
+    let planted = watch.run(py, |_| recipe.0.follow(seed).map_err(bad_value))?;
     let adjacency = |shape: [usize; 2], edges: &mut dyn Iterator<Item = (usize, usize)>| {
         let mut matrix = Array2::from_elem(shape, false);
         edges.for_each(|place| matrix[place] = true);

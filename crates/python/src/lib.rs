@@ -24,9 +24,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::centres::{centre_distances, nearest_centres, successors};
+    use crate::centres::{centre_distances, directions, nearest_centres, successors};
     #[pymodule_export]
-    use crate::certificate::{Proof, verify, verify_file};
+    use crate::certificate::{Proof, margins, verify};
     #[pymodule_export]
     use crate::errors::InvalidCertificate;
     #[pymodule_export]
@@ -36,7 +36,10 @@ mod _native {
     #[pymodule_export]
     use crate::programs::{minimize_nuclear_norm, solve_program};
     #[pymodule_export]
-    use crate::solve::{default_neighbours, default_sigma, plot, solve};
+    use crate::solve::{
+        Relaxed, default_kernel, default_neighbours, default_sigma, draw, draw_range, export_sdpa,
+        solve,
+    };
     #[pymodule_export]
     use crate::source::Data;
 

@@ -10,7 +10,7 @@ use pyo3::exceptions::{PyArithmeticError, PyMemoryError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::convert::seconds;
+use crate::convert::{Json, seconds};
 use crate::errors::bad_value;
 use crate::worker::Watch;
 
@@ -46,15 +46,13 @@ pub(crate) struct Limits {
 #[pyfunction]
 pub(crate) fn solve_program<'py>(
     py: Python<'py>,
-    cones: &str,
+    cones: Json<Vec<Cone>>,
     c: PyReadonlyArray1<f64>,
     equations: Equations,
-    method: &str,
+    method: Json<planted_sdp::Method>,
     limits: Limits,
     watch: Watch,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let cones: Vec<Cone> = serde_json::from_str(cones).map_err(bad_value)?;
-    let method = serde_json::from_value(method.into()).map_err(bad_value)?;
     let (c, (a, b)) = (c.as_slice()?, equations.view()?);
     let (solution, x, z) = watch.run(py, |link| {
         let shown = link.clone();
@@ -65,7 +63,7 @@ pub(crate) fn solve_program<'py>(
             ));
         };
         let settings = Settings {
-            method,
+            method: method.0,
             tolerance: limits.tolerance,
             max_iterations: limits.max_iterations,
             time_limit: seconds(limits.time_limit),
@@ -73,7 +71,7 @@ pub(crate) fn solve_program<'py>(
             progress: watch.verbose.then(|| Arc::new(show) as _),
             ..Settings::default()
         };
-        let program = Program::from_sparse(&cones, c, a, b).map_err(bad_value)?;
+        let program = Program::from_sparse(&cones.0, c, a, b).map_err(bad_value)?;
         let solution = planted_sdp::solve(&program, &settings).map_err(|error| match error {
             SolveError::TooLarge { .. } => PyMemoryError::new_err(error.to_string()),
             _ => bad_value(error),

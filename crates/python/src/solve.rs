@@ -1,123 +1,163 @@
-//! Solves, audits and draws the problems on graphs and the clusterings.
+//! Runs the library on a problem, and hands over its report.
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
-use ndarray::Array2;
-use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
-use planted_model::{Dataset, Distances, Names, Problem, Reading, float_mode};
-use planted_solve::{Progress, Settings, Solution};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use planted_model::{Distances, Input, Metric, PixelKernel, Problem, float_mode};
+use planted_report::relaxation::Figures;
+use planted_report::{Report, Task, plot, wording};
+use planted_solve::{Progress, Relaxation, Settings};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use serde_json::json;
 
 use crate::certificate::Proof;
-use crate::convert::{arrays, groups_from, seconds};
-use crate::errors::{bad_value, ill_posed, unsolved};
+use crate::convert::{Json, arrays, groups_from, seconds};
+use crate::errors::{bad_value, unsolved};
+use crate::files::save_with;
 use crate::source::Source;
 use crate::worker::{Link, Watch};
 
-/// The `Search` of `_solve.py`.
+/// The `Solving` of `_solve.py`.
 #[derive(FromPyObject)]
-pub(crate) struct Search {
+pub(crate) struct Solving<'py> {
     time_limit: Option<f64>,
     gap: f64,
     seed: u64,
     prove: bool,
+    method: String,
+    size: Option<usize>,
     max_answers: Option<usize>,
-    #[pyo3(from_py_with = centres)]
-    start: Option<Array2<f64>>,
+    start: Option<PyReadonlyArray2<'py, f64>>,
+    given: Option<Vec<PyReadonlyArray1<'py, usize>>>,
+    clean_up: bool,
+    silhouette: bool,
 }
 
-fn centres(given: &Bound<PyAny>) -> PyResult<Option<Array2<f64>>> {
-    let given: Option<PyReadonlyArray2<f64>> = given.extract()?;
-    Ok(given.map(|centres| centres.as_array().to_owned()))
-}
-
-impl Search {
-    fn settings(&self, problem: &Problem, watch: &Watch, link: &Link) -> Settings {
-        let show = || {
-            let (link, problem) = (link.clone(), problem.clone());
-            Arc::new(move |now: &Progress| link.show(planted_cli::progress(&problem, now))) as _
-        };
-        Settings {
+impl Solving<'_> {
+    fn settings(&self) -> PyResult<Settings> {
+        let method = serde_json::from_value(json!(self.method));
+        Ok(Settings {
             time_limit: seconds(self.time_limit),
             gap: self.gap,
             seed: self.seed,
+            method: method.map_err(|error| bad_value(format!("method: {error}")))?,
+            size: self.size,
             guess_only: !self.prove,
-            start: self.start.clone(),
+            start: self.start.as_ref().map(|it| it.as_array().to_owned()),
             list_optima: self.max_answers,
-            cancel: Some(Arc::clone(&link.cancel)),
-            progress: watch.verbose.then(show),
             ..Settings::default()
-        }
+        })
     }
 }
 
-/// Solves `problem`, which is JSON as in a certificate. With `given` groups it audits them too.
+fn linked(settings: Settings, problem: &Problem, watch: &Watch, link: &Link) -> Settings {
+    let show = || {
+        let (link, problem) = (link.clone(), problem.clone());
+        Arc::new(move |now: &Progress| link.show(wording::progress(&problem, now))) as _
+    };
+    Settings {
+        cancel: Some(Arc::clone(&link.cancel)),
+        progress: watch.verbose.then(show),
+        ..settings
+    }
+}
+
+type Lists<'py> = Vec<Bound<'py, PyArray1<usize>>>;
+
+/// The report's record, the lists of items that it refers to as `{"list": number}`, and the proof.
 #[pyfunction]
 pub(crate) fn solve<'py>(
     py: Python<'py>,
-    source: Bound<PyAny>,
-    problem: &str,
-    given: Option<Vec<PyReadonlyArray1<usize>>>,
-    search: Search,
+    source: Source,
+    problem: Json<Problem>,
+    solving: Solving,
     watch: Watch,
-) -> PyResult<Bound<'py, PyDict>> {
-    let problem: Problem = serde_json::from_str(problem).map_err(bad_value)?;
-    let (borrowed, given) = (
-        source.extract::<Source>()?,
-        given.as_deref().map(groups_from),
-    );
-    let view = borrowed.view()?;
-    let solved = watch.run(py, |link| {
-        let settings = search.settings(&problem, &watch, link);
-        view.with_input(|input| {
-            let solved = match &given {
-                None => planted_solve::solve(input, &problem, &settings).map(|best| (best, None)),
-                Some(groups) => planted_solve::audit(input, &problem, groups, &settings)
-                    .map(|audit| (audit.solution.clone(), Some(audit))),
-            };
-            Ok(solved.map(|(best, audit)| (best.certificate(input, view.reading()), best, audit)))
+) -> PyResult<(String, Lists<'py>, Proof)> {
+    let task = match &solving.given {
+        Some(groups) => Task::Audit(groups_from(groups)),
+        None if solving.clean_up => Task::CleanUp,
+        None => Task::Solve,
+    };
+    let (view, settings, has_silhouette) =
+        (source.view()?, solving.settings()?, solving.silhouette);
+    let (problem, mut lists) = (problem.0, Vec::new());
+    let (record, proof) = watch.run(py, |link| {
+        let settings = linked(settings, &problem, &watch, link);
+        view.with_subject(|subject| {
+            let report = Report::new(subject, (&task, &problem), &settings, Instant::now());
+            let mut report = report.map_err(|error| unsolved(&error, &subject))?;
+            report.notes.extend(subject.dominant_column(&problem));
+            if has_silhouette {
+                report.add_silhouette();
+            }
+            let record = report.record(|items, _| {
+                lists.push(items.to_vec());
+                json!({"list": lists.len() - 1})
+            });
+            Ok((json!(record).to_string(), Proof(report.certificate())))
         })
     })?;
-    let names = || {
-        source
-            .call_method0("message_names")?
-            .extract::<Vec<String>>()
-    };
-    let (certificate, mut solution, audit) = match solved {
-        Ok(solved) => solved,
-        Err(error) => return Err(unsolved(error, &names()?)),
-    };
-    let conflict = match solution.conflict.take() {
-        Some(conflict) => Some(conflict.describe(&Names::Texts(names()?))),
-        None => None,
-    };
-    let outcome = described(py, solution)?;
-    outcome.set_item("conflict", conflict)?;
-    outcome.set_item("proof", Proof(certificate))?;
-    if let Some(audit) = audit {
-        let moved = audit.moved.into_pyarray(py);
-        let verdict = (audit.status.to_string(), audit.value, audit.gap, moved);
-        outcome.set_item("audit", verdict)?;
-    }
-    Ok(outcome)
+    Ok((record, arrays(py, lists), proof))
 }
 
-fn described(py: Python<'_>, solution: Solution) -> PyResult<Bound<'_, PyDict>> {
-    let answers = solution.answers.into_iter();
-    let outcome = PyDict::new(py);
-    outcome.set_item("status", solution.status.to_string())?;
-    outcome.set_item("value", solution.value)?;
-    outcome.set_item("bound", solution.bound)?;
-    outcome.set_item("gap", solution.gap)?;
-    outcome.set_item("stopped_by", solution.stopped_by.name())?;
-    outcome.set_item("notes", solution.notes)?;
-    outcome.set_item("groups", arrays(py, solution.groups))?;
-    outcome.set_item("answers", Vec::from_iter(answers.map(|x| arrays(py, x))))?;
-    outcome.set_item("complete", solution.complete)?;
-    let centres = solution.centres.map(|rows| rows.concat().into_pyarray(py));
-    outcome.set_item("centres", centres)?;
-    Ok(outcome)
+/// Where the solve of a relaxation ended.
+#[pyclass(frozen, module = "planted._native")]
+pub(crate) struct Relaxed(Relaxation);
+
+#[pymethods]
+impl Relaxed {
+    #[new]
+    fn new(
+        py: Python,
+        source: Source,
+        problem: Json<Problem>,
+        solving: Solving,
+        watch: Watch,
+    ) -> PyResult<Self> {
+        let (view, settings) = (source.view()?, solving.settings()?);
+        watch.run(py, |link| {
+            let settings = linked(settings, &problem.0, &watch, link);
+            view.with_subject(|subject| {
+                let solved =
+                    planted_solve::relax(subject.input, &problem.0, &settings, Default::default());
+                solved.map(Self).map_err(|error| unsolved(&error, &subject))
+            })
+        })
+    }
+
+    /// As JSON, with the distance from any proof's answer.
+    fn figures(&self, proof: Option<&Proof>) -> String {
+        let none = Vec::new();
+        json!(Figures::new(
+            &self.0,
+            proof.map_or(&none, |it| &it.0.groups)
+        ))
+        .to_string()
+    }
+
+    fn matrix<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<f64>> {
+        self.0.matrix().into_pyarray(py)
+    }
+}
+
+#[pyfunction]
+pub(crate) fn export_sdpa(
+    py: Python,
+    source: Source,
+    problem: Json<Problem>,
+    path: PathBuf,
+) -> PyResult<()> {
+    let export = |subject: planted_report::Subject| {
+        planted_solve::export(subject.input, &problem.0).map_err(|error| unsolved(&error, &subject))
+    };
+    let view = source.view()?;
+    let program = py.detach(|| view.with_subject(export))?;
+    save_with(py, &path, |out: &mut dyn Write| {
+        planted_sdp::sdpa::write(&program, out)
+    })
 }
 
 /// The number of neighbours that suits `k` groups of so many items.
@@ -126,46 +166,58 @@ pub(crate) fn default_neighbours(items: usize, k: usize) -> usize {
     planted_solve::default_neighbours(items, k)
 }
 
-/// The width of the Gaussian similarity that suits `k` groups of these points.
+/// The width of the Gaussian similarity that suits `k` groups of these items.
 #[pyfunction]
-pub(crate) fn default_sigma(source: Source, k: usize, metric: &str) -> PyResult<f64> {
-    let metric = serde_json::from_value(metric.into()).map_err(bad_value)?;
-    source.view()?.with_input(|input| {
-        let distances = Distances::with_metric(input, false, metric).map_err(ill_posed)?;
-        let sigma = || planted_solve::default_sigma(&distances, k);
-        Ok(float_mode::ieee(sigma))
+pub(crate) fn default_sigma(
+    source: Source,
+    k: usize,
+    metric: Json<Metric>,
+    standardize: bool,
+) -> PyResult<f64> {
+    source.view()?.with_subject(|subject| {
+        let distances = Distances::with_metric(subject.input, standardize, metric.0);
+        let distances = distances.map_err(|error| unsolved(&error.into(), &subject))?;
+        Ok(float_mode::ieee(|| {
+            planted_solve::default_sigma(&distances, k)
+        }))
+    })
+}
+
+/// The similarity of pixels that suits a picture, as JSON.
+#[pyfunction]
+pub(crate) fn default_kernel(source: Source, keep_shading: bool) -> PyResult<String> {
+    source.view()?.with_subject(|subject| match subject.input {
+        Input::Image(image) if keep_shading => {
+            Ok(json!(PixelKernel::for_size(image.width, image.height)).to_string())
+        }
+        Input::Image(image) => Ok(json!(PixelKernel::for_image(image)).to_string()),
+        _ => Err(bad_value("the data are no picture")),
     })
 }
 
 /// The answer of `proof` on the data that it is about, as SVG.
 #[pyfunction]
-pub(crate) fn plot(
+pub(crate) fn draw(
     py: Python,
     source: Source,
-    axes: ([usize; 2], [Option<Vec<String>>; 2]),
     proof: &Proof,
-    status: &str,
+    figures: Json<(planted_model::Status, f64, Option<f64>)>,
     watch: Watch,
 ) -> PyResult<String> {
-    let (view, certificate, (shape, names)) = (source.view()?, &proof.0, axes);
+    let (view, statement, (status, value, gap)) = (source.view()?, &proof.0.statement, figures.0);
     watch.run(py, |_| {
-        let data = view.to_data();
-        if data.view().digest() != certificate.statement.digest {
-            return Err(bad_value("these are not the data that were fitted"));
-        }
-        let positions = |axis: usize| Names::Numbers(Vec::from_iter(0..shape[axis] as u32));
-        let [names, column_names] = names.map(|names| names.map(Names::Texts));
-        let dataset = Dataset {
-            data,
-            names: names.unwrap_or_else(|| positions(0)),
-            column_names: Some(column_names.unwrap_or_else(|| positions(1))),
-            omitted: Vec::new(),
-            labels: None,
-            reading: Reading::default(),
-            notes: Vec::new(),
-            doubts: Vec::new(),
-        };
-        let status = serde_json::from_value(status.into()).map_err(bad_value)?;
-        planted_cli::plot(&dataset, certificate, status).map_err(bad_value)
+        view.with_subject(|subject| {
+            if subject.input.digest() != statement.digest {
+                return Err(bad_value("these are not the data that were fitted"));
+            }
+            let title = wording::headline(&subject, &statement.problem, status, value, gap);
+            plot::svg(&subject, &statement.problem, &proof.0.groups, &title).map_err(bad_value)
+        })
     })
+}
+
+/// The values, bounds and silhouettes for a range of k, as SVG.
+#[pyfunction]
+pub(crate) fn draw_range(rows: Vec<plot::range::Row>, proof: &Proof) -> PyResult<String> {
+    plot::range::svg(&rows, proof.0.statement.problem.nouns().measure).map_err(bad_value)
 }

@@ -187,7 +187,10 @@ def test_names_stay_text_in_a_plot(tmp_path):
         (lambda: planted.NormalizedCut(2, affinity="precomputed").fit(X), "square"),
         (lambda: planted.NormalizedCut(2, affinity="precomputed").fit([[0, 1], [2, 0]]), "not symmetric"),
         (lambda: planted.NormalizedCut(2, affinity="precomputed").fit([[0, -1], [-1, 0]]), "negative"),
-        (lambda: planted.MeanWeight(2, affinity="precomputed").fit(PATH, None, ["ba"], ["ab"]), "'b' must be apart"),
+        (
+            lambda: planted.MeanWeight(2, affinity="precomputed").fit(PATH, None, ["ba"], ["ab"]),
+            "a and b must be apart",
+        ),
         (lambda: planted.audit(X, [0, 1]), "one for each row"),
         (lambda: planted.max_clique(nx.DiGraph([(0, 1)])), "to_undirected"),
         (lambda: planted.max_clique(np.roll(np.eye(3), 1, 0)), "not symmetric"),

@@ -166,7 +166,7 @@ fn cliques(form: &Form, y: &Array2<f64>, least: f64) -> Vec<(f64, Cut)> {
 
 #[cfg(test)]
 mod tests {
-    use planted_certify::check::ClusterNode;
+    use planted_certify::check::kernel::ClusterNode;
     use planted_model::{Input, Instance, Objective, Problem};
 
     use super::*;

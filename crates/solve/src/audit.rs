@@ -1,7 +1,7 @@
 //! How good a clustering made elsewhere is.
 
 use pathfinding::prelude::{Matrix, kuhn_munkres};
-use planted_model::{Groups, Input, Instance, Problem, Status, labels};
+use planted_model::{Groups, Input, Problem, Status, labels, left_out};
 
 use crate::driver::{follow_method, with_incumbent};
 use crate::error::SolveError;
@@ -34,17 +34,19 @@ pub fn audit(
     let mut given = None;
     let mut groups = groups.clone();
     let solution = with_incumbent(input, problem, settings, |best| {
-        if let Instance::Clustering(clustering) = best.run.instance {
-            let is_counted = |item: &usize| {
-                clustering
-                    .constraints()
-                    .set_aside
-                    .binary_search(item)
-                    .is_err()
-            };
-            groups.iter_mut().for_each(|group| group.retain(is_counted));
-        }
-        given = Some(best.run.instance.value(&groups)?);
+        let instance = best.run.instance;
+        let is_counted = |item: &usize| instance.set_aside().binary_search(item).is_err();
+        groups.iter_mut().for_each(|group| group.retain(is_counted));
+        given = Some(instance.value(&groups).map_err(|error| {
+            match error.leaves_out_too_many() {
+                true => SolveError::Unlabelled(Vec::from_iter(
+                    left_out(&groups, instance.items())
+                        .into_iter()
+                        .filter(is_counted),
+                )),
+                false => error.into(),
+            }
+        })?);
         best.offer(groups.clone());
         follow_method(best)
     })?;

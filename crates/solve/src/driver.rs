@@ -5,14 +5,16 @@ use planted_model::{Input, Instance, Problem, float_mode};
 use planted_relax::{constraint_count, lower, relaxation};
 use planted_sdp::Program;
 
-use crate::clock::Clock;
+use crate::clusterings::with_defaults;
+use crate::engine::clock::Clock;
+use crate::engine::graphs::optima;
+use crate::engine::incumbent::Incumbent;
+use crate::engine::run::Run;
 use crate::error::SolveError;
-use crate::incumbent::Incumbent;
-use crate::run::Run;
+use crate::families::family;
 use crate::settings::{Method, Settings};
 use crate::solution::Solution;
-use crate::view::FormView;
-use crate::{cluster, graph, methods};
+use crate::thesis::methods;
 
 /// The most constraints of an exported program.
 const MAX_EXPORTED_CONSTRAINTS: usize = 2_500_000;
@@ -23,24 +25,15 @@ pub fn solve(input: Input, problem: &Problem, settings: &Settings) -> Result<Sol
 }
 
 pub(crate) fn follow_method(best: &mut Incumbent) -> Result<(), SolveError> {
-    match (best.run.settings.method, best.run.instance) {
-        (Method::Auto, Instance::Clustering(clustering)) => cluster::solve(clustering, best),
-        (Method::Auto, _) => graph::solve(best),
-        (method, Instance::Clustering(clustering)) if clustering.constraints().bind() => {
-            if method == Method::ShiMalik {
-                return Err(SolveError::Settings(
-                    "Shi and Malik's method takes no sizes or links".into(),
-                ));
-            }
-            // A rounding seldom meets the constraints, so an answer is found first.
-            if cluster::first_answer(clustering, best)? {
-                methods::run(method, best)?;
-            }
-        }
-        (method, _) => methods::run(method, best)?,
+    let family = family(best.run.instance);
+    match best.run.settings.method {
+        // There is no answer.
+        Method::Auto if best.run.problem.counts() && best.bound() == 0.0 => {}
+        Method::Auto => family.solve(best),
+        method => methods::run(method, best)?,
     }
     if let Some(most) = best.run.settings.list_optima {
-        graph::list_optima(best, most);
+        optima::list(best, most, |listing| family.list(listing));
     }
     Ok(())
 }
@@ -59,39 +52,25 @@ pub(crate) fn with_incumbent(
             settings.gap
         )));
     }
-    if settings.list_optima.is_some() {
-        graph::admit_listing(problem)?;
+    if settings.list_optima.is_some() && !problem.description().lists_optima {
+        let refusal =
+            "every optimal answer is listed only for cliques, independent sets and bicliques";
+        return Err(SolveError::Settings(refusal.into()));
     }
     on_threads(settings, || {
         let patience = &|work| clock.waits_for(work);
-        let problem = cluster::with_defaults(input, problem, patience)?;
+        let problem = with_defaults(input, problem, patience)?;
         let instance = Instance::with_patience(input, &problem, patience)?;
-        admit_start(&instance, settings)?;
-        let run = Run::new(&instance, &problem, settings, clock);
-        match &instance {
-            Instance::Clustering(clustering) => cluster::prepare(clustering)?,
-            _ => graph::prepare(&instance)?,
-        }
-        let mut best = Incumbent::new(&run)?;
+        let (family, run) = (
+            family(&instance),
+            Run::new(&instance, &problem, settings, clock),
+        );
+        SolveError::check_memory(family.bytes())?;
+        let mut best = Incumbent::new(&run, family.prepare(&run)?)?;
         work(&mut best)?;
+        family.finish(&mut best)?;
         best.finish()
     })
-}
-
-fn admit_start(instance: &Instance, settings: &Settings) -> Result<(), SolveError> {
-    let Some(start) = &settings.start else {
-        return Ok(());
-    };
-    let shape = match instance {
-        Instance::Clustering(clustering) => clustering
-            .points()
-            .map(|points| (clustering.k(), points.table().ncols())),
-        _ => None,
-    };
-    let fits = shape == Some(start.dim()) && start.iter().all(|x| x.is_finite());
-    let refusal = "a start must be k finite centres, for k-means on points with as many columns";
-    fits.then_some(())
-        .ok_or(SolveError::Settings(refusal.into()))
 }
 
 /// Does `work` on as many threads as the settings allow.
@@ -119,8 +98,8 @@ pub(crate) fn on_threads<T: Send>(
 /// Its optimum bounds the vertices of cliques, the square root of a biclique's edges, the mean
 /// weight, minus the sum of squares, or k minus the normalized cut.
 pub fn export(input: Input, problem: &Problem) -> Result<Program, SolveError> {
-    let problem = cluster::with_defaults(input, problem, &|_| true)?;
-    let whole = FormView::whole(&Instance::new(input, &problem)?)?;
+    let problem = with_defaults(input, problem, &|_| true)?;
+    let whole = family(&Instance::new(input, &problem)?).whole_form()?;
     match constraint_count(&whole.form) {
         ..=MAX_EXPORTED_CONSTRAINTS => Ok(lower(&relaxation(&whole.form))),
         count => Err(SolveError::Settings(format!(

@@ -19,6 +19,12 @@ pub enum SolveError {
     /// A setting is out of range, or the method cannot take this problem.
     #[error("{0}")]
     Settings(String),
+    /// [`Settings::start`](crate::Settings::start) does not fit the problem.
+    #[error("a start must be k finite centres, for k-means on points with as many columns")]
+    Start,
+    /// The groups given for an audit leave out more items than the problem allows.
+    #[error("the labels leave out {} items, which the problem does not allow", .0.len())]
+    Unlabelled(Vec<usize>),
     /// The instance is too large for the chosen method.
     #[error("{reason}")]
     TooLarge {
@@ -42,6 +48,12 @@ pub enum SolveError {
 }
 
 impl SolveError {
+    pub(crate) fn check_memory(bytes: usize) -> Result<(), Self> {
+        let needed = bytes as u64;
+        let fits = planted_linalg::memory::fits(needed);
+        fits.then_some(()).ok_or(Self::Memory { needed })
+    }
+
     pub(crate) fn too_large(reason: impl ToString) -> Self {
         Self::TooLarge {
             reason: reason.to_string(),

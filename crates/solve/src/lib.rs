@@ -1,37 +1,29 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
-mod blocks;
-mod bound;
-pub mod centres;
-mod clean_up;
-mod clock;
-mod cluster;
-mod conflict;
-mod dense;
-mod describe;
+mod bicliques;
+mod cliques;
+mod clusterings;
+mod disjoint_cliques;
 mod driver;
+mod engine;
 mod error;
-mod graph;
-mod incumbent;
-mod margins;
-mod methods;
-mod proof;
-mod relaxation;
-mod run;
+mod families;
+mod independent_sets;
 mod settings;
 mod solution;
+mod thesis;
 mod tuning;
-mod view;
+#[cfg(test)]
+mod unaided;
 
 pub use audit::{Audit, audit};
-pub use clean_up::clean_up;
-pub use cluster::{default_neighbours, default_sigma};
-pub use conflict::Conflict;
-pub use describe::{dominant_column, silhouette};
+pub use clusterings::conflict::Conflict;
+pub use clusterings::describe::{dominant_column, silhouette};
+pub use clusterings::{centres, details::ClusterDetails};
+pub use clusterings::{default_neighbours, default_sigma};
 pub use driver::{export, solve};
 pub use error::SolveError;
-pub use margins::{MarginParameters, Margins, admit_margins, margins};
 pub use planted_certify::{Certificate, Rejection, Verdict, verify, verify_within};
 pub use planted_model as model;
 pub use planted_model::{
@@ -39,9 +31,11 @@ pub use planted_model::{
     PixelKernel, Problem, Status,
 };
 pub use planted_sdp::Program;
-pub use relaxation::{Accuracy, Relaxation, admit_relaxation, relax};
 pub use settings::{Method, Progress, ProgressCallback, Settings};
-pub use solution::{Solution, StoppedBy};
+pub use solution::{Details, Solution, StoppedBy};
+pub use thesis::clean_up::clean_up;
+pub use thesis::margins::{MarginParameters, Margins, admit_margins, margins};
+pub use thesis::relaxation::{Accuracy, Relaxation, admit_relaxation, relax};
 
 /// A maximum clique.
 pub fn clique(graph: &Graph, settings: &Settings) -> Result<Solution, SolveError> {

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use planted_certify::check::DEFAULT_GAP;
 use planted_model::ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 /// How to solve. Every method but [`Method::Auto`] runs alone, from a cold start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Method {
     /// Guess, certify, relax and branch, each only while a gap is left.
     #[default]

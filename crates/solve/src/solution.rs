@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use planted_certify::{Certificate, Proof, Statement};
 use planted_model::{Groups, Input, Problem, Reading, Status};
 
-use crate::conflict::Conflict;
+use crate::clusterings::details::ClusterDetails;
 
 /// An answer, and what is proved about it.
 #[derive(Clone, Debug)]
@@ -29,27 +29,26 @@ pub struct Solution {
     pub answers: Vec<Groups>,
     /// Whether `answers` were asked for, and are proved to be all.
     pub complete: bool,
-    /// A clustering's items that are in no group.
-    pub unassigned: Vec<usize>,
-    /// Where a clustering has a gap left, the items that the relaxation divides between groups,
-    /// the most doubtful first.
-    pub ambiguous: Vec<usize>,
     /// What gave the bound.
     pub method: &'static str,
     /// The problem that was solved, with its defaults filled in.
     pub problem: Problem,
     /// Why the run ended.
     pub stopped_by: StoppedBy,
-    /// For k-means on points, the mean of each group, in the input's units.
-    pub centres: Option<Vec<Vec<f64>>>,
-    /// Beside `centres`, the root of each group's mean squared distance from its own, in those units.
-    pub spreads: Option<Vec<f64>>,
-    /// Why a clustering is infeasible. Its `value` and `bound` are then 0, and it has no groups.
-    pub conflict: Option<Conflict>,
+    /// What belongs to the problem's family.
+    pub details: Details,
     /// What the user should know about the run, such as a stage that did not fit in memory.
     pub notes: Vec<String>,
     pub(crate) tolerance: f64,
     pub(crate) proof: Proof,
+}
+
+/// The parts of a solution that only one family has.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Details {
+    /// Those of a clustering or a segmentation.
+    pub clustering: Option<ClusterDetails>,
 }
 
 impl Solution {

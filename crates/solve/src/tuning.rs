@@ -139,20 +139,20 @@ pub(crate) mod prices {
     /// Prices are given up if they cannot be proved within this gap of their estimate.
     pub(crate) const WIDEST_GAP: f64 = 0.03;
     /// Searches of all centres, which find what climbing misses, get this share of the rounds' work.
-    pub(crate) const SURVEY_SHARE: f64 = 0.4;
+    pub(crate) const PRICING_SHARE: f64 = 0.4;
     /// Only a search of less work than this is made between rounds, and checked for a small gain.
-    pub(crate) const CHEAP_SURVEY: u64 = 3_000_000_000;
+    pub(crate) const CHEAP_PRICING: u64 = 3_000_000_000;
     /// The rounds have stalled if doubling their number takes less than this share off the gap.
     pub(crate) const LEAST_GAIN: f64 = 0.15;
     /// The rounds before that is first asked. The public tables that prices close need 1 to 300.
     pub(crate) const FIRST_ROUNDS: usize = 48;
     /// The checker's search may be forecast to take this share of the time left.
-    pub(crate) const LONG_SURVEY_SHARE: f64 = 0.85;
+    pub(crate) const LONG_PRICING_SHARE: f64 = 0.85;
     /// The solver searches first only if this many searches would fit, since forecasts can be off by half.
-    pub(crate) const SURVEYS_PER_ALLOWANCE: u64 = 4;
+    pub(crate) const PRICINGS_PER_ALLOWANCE: u64 = 4;
     /// Without its own search, it asks for this much less than its estimate. A peak that
     /// climbing missed seldom costs over 0.1% after the first rounds.
-    pub(crate) const VENTURE_ROOM: f64 = 0.0025;
+    pub(crate) const UNSEARCHED_ROOM: f64 = 0.0025;
 
     /// Prices that ignore sizes and links may fall short by this share of what those cost.
     pub(crate) const LOOSE_SLACK: f64 = 0.02;
@@ -161,7 +161,7 @@ pub(crate) mod prices {
     /// A link moves a bound by about what one point costs, so prices are branched on only where
     /// the gap is that of at most this many points, and a search of all centres is at most this work.
     pub(crate) const BRANCHED_POINTS: f64 = 3.0;
-    pub(crate) const BRANCHED_SURVEY: u64 = 500_000_000;
+    pub(crate) const BRANCHED_PRICING: u64 = 500_000_000;
 
     /// A subproblem's prices have stalled if this many rounds take less than the least gain off its gap.
     pub(crate) const BRANCH_REVIEW: usize = 24;

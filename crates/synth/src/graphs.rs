@@ -150,6 +150,7 @@ pub fn biclique(
     let pairs = (0..order[0]).flat_map(|l| (0..order[1]).map(move |r| (l, r)));
     let edges = pairs
         .filter(|&(l, r)| noise.toss(&mut random) || left.is_planted(l) && right.is_planted(r));
-    let graph = Bipartite::from_edges(order[0], order[1], edges.chain(attack));
+    let graph = Bipartite::try_from_edges(order[0], order[1], edges.chain(attack))
+        .expect("every end is a vertex");
     Ok(Planted::new(graph, [left.groups, right.groups].concat()))
 }

@@ -53,7 +53,7 @@ pub fn power_law(
     let clique = (0..size).flat_map(|i| (0..i).map(move |j| (members[i], members[j])));
     let noise = pairs.into_iter().map(|(i, j)| (i as usize, j as usize));
     Ok(Planted::new(
-        Graph::from_edges(order, noise.chain(clique)),
+        Graph::try_from_edges(order, noise.chain(clique)).expect("every end is a vertex"),
         groups,
     ))
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use planted_certify::multipliers::Search;
 use planted_certify::thesis::{self, Mu};
-use planted_model::{Data, Groups, Instance, Problem, Status};
+use planted_model::{Biclique, Clique, Data, DisjointCliques, Groups, Instance, Problem, Status};
 use planted_relax::{ClusterNode, Form};
 use planted_solve::{Accuracy, MarginParameters, Method, Settings};
 use planted_synth::{Noise, Planted};
@@ -235,10 +235,13 @@ impl Trial<'_> {
         let all = |count| Vec::from_iter(0..count);
         let mut groups = self.planted.groups.clone();
         let form = match &Instance::new(self.planted.instance.view(), &self.problem)? {
-            Instance::Cliques { graph, k } => {
+            Instance::Clique(Clique(graph)) => {
+                Form::cliques(&graph.induced(&all(graph.order())), 1)
+            }
+            Instance::DisjointCliques(DisjointCliques { graph, k }) => {
                 Form::cliques(&graph.induced(&all(graph.order())), *k)
             }
-            Instance::Biclique { graph, .. } => {
+            Instance::Biclique(Biclique { graph, .. }) => {
                 groups[1]
                     .iter_mut()
                     .for_each(|right| *right += graph.left());

@@ -1,7 +1,7 @@
 //! The pair of points to branch on: one that the measure both joins and parts.
 
-use super::cloud::{Reach, squared_distance};
-use super::market::Market;
+use super::master::Master;
+use super::points::{Reach, squared_distance};
 
 /// The most points that are tried, and the most centres that they are judged by.
 const CANDIDATES: usize = 400;
@@ -13,23 +13,23 @@ const SLIGHT: f64 = 0.02;
 ///
 /// A centre that holds both must drop the one that gains less, if they are to be apart. One that
 /// holds only one must drop it or take the other, if they are to be together.
-pub(super) fn best_pair(market: &Market) -> Option<[usize; 2]> {
-    let (cloud, prices) = (&market.cloud, &Reach::new(&market.prices));
-    let mut centres = Vec::from_iter(market.members.iter().filter(|member| member.mass > SLIGHT));
+pub(super) fn best_pair(master: &Master) -> Option<[usize; 2]> {
+    let (points, prices) = (&master.points, &Reach::new(&master.prices));
+    let mut centres = Vec::from_iter(master.members.iter().filter(|member| member.mass > SLIGHT));
     centres.sort_by(|a, b| (a.mass - 0.5).abs().total_cmp(&(b.mass - 0.5).abs()));
     centres.truncate(CENTRES);
-    let shift = |centre: &[f64]| market.rules.best_group(cloud, centre, prices).shift;
+    let shift = |centre: &[f64]| master.rules.best_group(points, centre, prices).shift;
     let shifts = Vec::from_iter(centres.iter().map(|member| shift(&member.peak.centre)));
     let gains_of = |place: usize| {
-        let point = cloud.point(place);
+        let point = points.point(place);
         let gains = centres.iter().zip(&shifts).map(|(member, shift)| {
-            let t = market.prices[place] + shift - squared_distance(&point, &member.peak.centre);
+            let t = master.prices[place] + shift - squared_distance(&point, &member.peak.centre);
             let t = if member.peak.barred.contains(&place) {
                 0.0
             } else {
                 t
             };
-            (member.mass * cloud.weights[place] * t) as f32
+            (member.mass * points.weights[place] * t) as f32
         });
         (place, Vec::from_iter(gains))
     };
@@ -42,8 +42,8 @@ pub(super) fn best_pair(market: &Market) -> Option<[usize; 2]> {
         });
         apart.sum::<f64>()
     };
-    let places = (0..market.prices.len()).filter(|&place| cloud.weights[place] > 0.0);
-    let all = Vec::from_iter(places.step_by(1 + market.prices.len() / 5000).map(gains_of));
+    let places = (0..master.prices.len()).filter(|&place| points.weights[place] > 0.0);
+    let all = Vec::from_iter(places.step_by(1 + master.prices.len() / 5000).map(gains_of));
     let mut shared = Vec::from_iter(all.iter().map(|point| (spread(point), point)));
     shared.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut best = (0.0, None);
@@ -52,7 +52,7 @@ pub(super) fn best_pair(market: &Market) -> Option<[usize; 2]> {
         for (j, other) in all.iter().filter(|(j, _)| j != i) {
             let if_apart: f32 = holding.iter().map(|&c| own[c].min(other[c]).max(0.0)).sum();
             if if_apart > best.0
-                && !market
+                && !master
                     .rules
                     .apart
                     .iter()

@@ -1,7 +1,7 @@
 //! The principal axes of the points, in units of the typical distance from a centre.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
-use planted_linalg::SymmetricEigen;
+use planted_linalg::PrincipalAxes;
 
 /// The turn is shrunk by this factor, so that the checker can see that it stretches nothing.
 const SHRINK: f64 = 1.0 - 1e-11;
@@ -33,19 +33,16 @@ impl Frame {
         for (mut point, weight) in scaled.rows_mut().into_iter().zip(weights) {
             point *= (weight / unit).sqrt();
         }
-        let mut scatter = Array2::zeros((points.ncols(), points.ncols()));
-        planted_linalg::syrk(1.0, scaled.t(), 0.0, scatter.view_mut());
-        let mut eigen = SymmetricEigen::default();
-        let spectrum = eigen.decompose(scatter.view()).ok()?;
-        let (mut kept, mut lost) = (spectrum.values.len(), 0.0);
+        let PrincipalAxes { axes, squares } = PrincipalAxes::all(scaled.view()).ok()?;
+        let (mut kept, mut lost) = (squares.len(), 0.0);
         // Beside a far point, a small eigenvalue is only rounding, and its axis may matter.
-        let noise = f64::EPSILON * spectrum.values[0];
-        let along = |axis: usize| spectrum.values[axis].max(noise) * worth;
+        let noise = f64::EPSILON * squares[0];
+        let along = |axis: usize| squares[axis].max(noise) * worth;
         while kept > 1 && lost + along(kept - 1) <= losable * value {
             (kept, lost) = (kept - 1, lost + along(kept - 1));
         }
         Some(Self {
-            turn: &spectrum.vectors.slice(s![..kept, ..]) * SHRINK,
+            turn: &axes.slice(s![..kept, ..]) * SHRINK,
             unit,
             worth,
             lost,

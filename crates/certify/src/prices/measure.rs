@@ -1,6 +1,6 @@
 //! From a measure on many centres to k of them.
 
-use super::cloud::squared_distance;
+use super::points::squared_distance;
 
 /// A centre, with the weight of the points that it serves.
 pub(super) struct Atom {

@@ -12,18 +12,18 @@
 //!
 //! Under constraints a group takes only the points that it may, and outliers pay no price.
 
-mod boxes;
-mod cloud;
 mod fork;
 mod frame;
-mod goods;
-mod market;
+mod items;
+mod master;
 mod measure;
 mod outliers;
+mod points;
 mod pool;
+mod pricing;
 mod proposal;
 mod rules;
 mod search;
 
-pub use proposal::{Proposal, Venture};
+pub use proposal::{DirectCheck, Proposal};
 pub use search::PriceSearch;

@@ -1,6 +1,6 @@
 //! The outliers' part of a round: the Z highest fees are not paid, with that choice smoothed.
 
-use super::cloud::Cloud;
+use super::points::PointSet;
 use super::rules::Rules;
 
 const BISECTIONS: usize = 30;
@@ -23,16 +23,16 @@ pub(super) struct Outliers {
 impl Outliers {
     /// `width` and `slack` are in `typical` gains. No price rises by more than the slack in a round.
     pub(super) fn new(
-        (cloud, rules): (&Cloud, &Rules),
+        (points, rules): (&PointSet, &Rules),
         (prices, typical): (&[f64], &[f64]),
         width: f64,
         slack: f64,
     ) -> Self {
         let lowered = (0..prices.len())
-            .map(|place| cloud.weights[place] * (prices[place] - slack * typical[place]));
+            .map(|place| points.weights[place] * (prices[place] - slack * typical[place]));
         let (floor, _) = rules.highest(lowered, rules.outliers);
         let candidate = |(place, &rows): (usize, &f64)| {
-            let weight = cloud.weights[place] / rows;
+            let weight = points.weights[place] / rows;
             let (fee, unit) = (weight * prices[place], weight * typical[place]);
             (rows > 0.0 && fee + slack * unit > floor).then_some(Candidate {
                 place,

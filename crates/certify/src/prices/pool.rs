@@ -15,8 +15,8 @@ use lbfgs::Lbfgs;
 use planted_model::bits::accelerated;
 use rayon::prelude::*;
 
-use super::cloud::{Cloud, LANES, Peak, Reach, larger, squared_distance};
 use super::outliers::Outliers;
+use super::points::{LANES, Peak, PointSet, Reach, larger, squared_distance};
 use super::rules::Rules;
 
 /// About how many blocks of pairs are worth a task of their own.
@@ -107,7 +107,7 @@ fn singles(numbers: impl Iterator<Item = f64>) -> Vec<Singles> {
 
 impl<'a> Pool<'a> {
     pub(super) fn new(
-        (cloud, rules): (&Cloud, &'a Rules),
+        (points, rules): (&PointSet, &'a Rules),
         (centres, masses): (&[&Peak], &'a [f64]),
         (prices, typical): (&[f64], &[f64]),
         smoothing: Smoothing,
@@ -119,7 +119,7 @@ impl<'a> Pool<'a> {
                 .zip(typical)
                 .map(|(price, m)| price + slack * m),
         );
-        let outliers = Outliers::new((cloud, rules), (prices, typical), smoothing.width, slack);
+        let outliers = Outliers::new((points, rules), (prices, typical), smoothing.width, slack);
         let mean_typical = typical.iter().sum::<f64>() / typical.len() as f64;
         let present = Reach::new(prices);
         let (reach, prices, radii) = (
@@ -130,14 +130,14 @@ impl<'a> Pool<'a> {
         let pairs_of = |peak: &&Peak| {
             let (centre, mut pairs) = (&peak.centre, Pairs::default());
             if rules.sizes.is_some() {
-                pairs.shift = rules.best_group(cloud, centre, &present).shift;
+                pairs.shift = rules.best_group(points, centre, &present).shift;
                 pairs.leeway = (slack * mean_typical) as f32;
             }
             let (shift, more) = (pairs.shift, pairs.shift + f64::from(pairs.leeway));
             accelerated(
                 #[inline(always)]
                 || {
-                    cloud.visit_near(
+                    points.visit_near(
                         centre,
                         &reach,
                         more,
@@ -165,9 +165,9 @@ impl<'a> Pool<'a> {
                 .collect::<Vec<_>>()
             {
                 let [first, second] = pair.map(|place| {
-                    cloud.weights[place]
+                    points.weights[place]
                         * (present.radii[place] + shift
-                            - squared_distance(&cloud.point(place), centre))
+                            - squared_distance(&points.point(place), centre))
                 });
                 pairs.bar(pair[usize::from(first > second)]);
             }
@@ -184,9 +184,9 @@ impl<'a> Pool<'a> {
             masses,
             k: masses.iter().sum(),
             smoothing,
-            weights: singles(cloud.weights.iter().copied()),
+            weights: singles(points.weights.iter().copied()),
             widths: singles(typical.iter().map(|m| smoothing.width * m)),
-            units: typical.iter().zip(&cloud.weights).map(unit).collect(),
+            units: typical.iter().zip(&points.weights).map(unit).collect(),
         }
     }
 

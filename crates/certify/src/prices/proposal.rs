@@ -5,10 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use planted_check::{Packed, Prices, Rejection};
 
-use super::boxes::Surveyor;
-use super::cloud::{Peak, Reach};
 use super::frame::Frame;
-use super::market::Market;
+use super::master::Master;
+use super::points::{Peak, Reach};
+use super::pricing::Pricer;
 use super::search::PriceSearch;
 
 /// The share of Σλ that μ is raised by, for the checker's allowances for rounding.
@@ -26,7 +26,7 @@ pub struct Proposal {
 }
 
 /// What the checker made of prices that were not searched first.
-pub enum Venture {
+pub enum DirectCheck {
     /// They hold, and give this score.
     Proved(Prices, f64),
     /// A centre gains too much. It has joined the pool.
@@ -39,21 +39,21 @@ impl PriceSearch<'_> {
     /// About the work of proposing the bound `aim`, which is below the estimate, or else some figure
     /// above `limit`. The checker's work is much the same. It may meet gains that lower the estimate.
     pub fn forecast(&mut self, aim: f64, limit: u64) -> u64 {
-        if self.market.rules.bind_groups() {
+        if self.master.rules.bind_groups() {
             // A guess from the axes alone. The search itself keeps to its budget.
             return BOX_WORK
-                * self.market.k as u64
+                * self.master.k as u64
                 * 8_u64.saturating_pow(self.turned.axes.min(9) as u32);
         }
-        let (floor, prices) = (self.floor_for(aim), &Reach::new(&self.market.prices));
-        let surveyor = Surveyor {
-            cloud: &self.market.cloud,
+        let (floor, prices) = (self.floor_for(aim), &Reach::new(&self.master.prices));
+        let pricer = Pricer {
+            points: &self.master.points,
             prices,
-            tolerance: floor - self.market.top,
+            tolerance: floor - self.master.top,
             stop: self.stop,
         };
-        let forecast = surveyor.forecast(floor, limit, &mut self.rng);
-        self.market.admit(forecast.peaks);
+        let forecast = pricer.forecast(floor, limit, &mut self.rng);
+        self.master.admit(forecast.peaks);
         forecast.work
     }
 
@@ -66,22 +66,22 @@ impl PriceSearch<'_> {
         budget: u64,
         give_up: &(dyn Fn() -> bool + Sync),
     ) -> (Option<Proposal>, u64) {
-        if self.market.rules.bind_groups() {
+        if self.master.rules.bind_groups() {
             return self.propose_by_trial(aim, budget, give_up);
         }
-        let (floor, prices) = (self.floor_for(aim), &Reach::new(&self.market.prices));
-        let surveyor = Surveyor {
-            cloud: &self.market.cloud,
+        let (floor, prices) = (self.floor_for(aim), &Reach::new(&self.master.prices));
+        let pricer = Pricer {
+            points: &self.master.points,
             prices,
-            tolerance: floor - self.market.top,
+            tolerance: floor - self.master.top,
             stop: give_up,
         };
-        let survey = surveyor.survey(floor, budget);
-        self.market.admit(survey.peaks);
-        let boxes = u32::try_from(4 * survey.boxes + 1000).unwrap_or(u32::MAX);
+        let price = pricer.price(floor, budget);
+        self.master.admit(price.peaks);
+        let boxes = u32::try_from(4 * price.boxes + 1000).unwrap_or(u32::MAX);
         (
-            survey.ceiling.map(|ceiling| self.proposal(ceiling, boxes)),
-            survey.work,
+            price.ceiling.map(|ceiling| self.proposal(ceiling, boxes)),
+            price.work,
         )
     }
 
@@ -94,21 +94,21 @@ impl PriceSearch<'_> {
         give_up: &(dyn Fn() -> bool + Sync),
     ) -> (Option<Proposal>, u64) {
         let (mut ceiling, mut work) = (self.floor_for(aim), 0);
-        let mut tolerance = ceiling - self.market.top;
+        let mut tolerance = ceiling - self.master.top;
         for _ in 0..ATTEMPTS {
             let boxes =
                 u32::try_from(budget.saturating_sub(work) / BOX_WORK * 4).unwrap_or(u32::MAX);
             let proposal = self.proposal(ceiling, boxes);
-            let (Market { cloud, rules, .. }, prices) =
-                (&self.market, &Reach::new(&self.market.prices));
+            let (Master { points, rules, .. }, prices) =
+                (&self.master, &Reach::new(&self.master.prices));
             let (peaks, shown) = (Mutex::new(Vec::<Peak>::new()), AtomicU64::new(0));
             let is_hopeless = |sides: &[[f64; 2]]| {
                 shown.fetch_add(1, Ordering::Relaxed);
                 let middle = self.middle(sides);
                 let exceeds =
-                    rules.best_group(cloud, &middle, prices).peak.gain > ceiling - tolerance / 4.0;
+                    rules.best_group(points, &middle, prices).peak.gain > ceiling - tolerance / 4.0;
                 if exceeds {
-                    let peak = rules.climb(cloud, middle, prices);
+                    let peak = rules.climb(points, middle, prices);
                     peaks
                         .lock()
                         .unwrap_or_else(PoisonError::into_inner)
@@ -127,14 +127,14 @@ impl PriceSearch<'_> {
             let mut peaks = peaks.into_inner().unwrap_or_else(PoisonError::into_inner);
             peaks.sort_by(|a, b| a.centre.partial_cmp(&b.centre).expect("centres are finite"));
             tolerance *= if peaks.is_empty() { 8.0 } else { 1.2 };
-            self.market.admit(peaks);
-            ceiling = self.market.top + tolerance;
+            self.master.admit(peaks);
+            ceiling = self.master.top + tolerance;
         }
         (None, work)
     }
 
     /// Gives the checker the bound `aim` without a search, so that the checker's is the only one.
-    pub fn venture(&mut self, aim: f64) -> Venture {
+    pub fn check_directly(&mut self, aim: f64) -> DirectCheck {
         let ceiling = self.floor_for(aim);
         let prices = self.proposal(ceiling, u32::MAX).prices;
         // The checker halves its boxes without end around a centre that gains too much.
@@ -148,45 +148,45 @@ impl PriceSearch<'_> {
             (self.stop)()
         };
         let rejection = match self.node.prices(&prices, &watch) {
-            Ok(score) => return Venture::Proved(prices, score),
+            Ok(score) => return DirectCheck::Proved(prices, score),
             Err(rejection) => rejection,
         };
         let (_, middle) = narrowest
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         if middle.is_empty() || (self.stop)() {
-            return Venture::Failed(rejection);
+            return DirectCheck::Failed(rejection);
         }
-        let Market {
-            cloud,
+        let Master {
+            points,
             rules,
             prices,
             top,
             ..
-        } = &self.market;
-        let peak = rules.climb(cloud, middle, &Reach::new(prices));
+        } = &self.master;
+        let peak = rules.climb(points, middle, &Reach::new(prices));
         if peak.gain <= top.midpoint(ceiling) {
-            return Venture::Failed(rejection);
+            return DirectCheck::Failed(rejection);
         }
-        self.market.admit(vec![peak]);
-        Venture::Refuted
+        self.master.admit(vec![peak]);
+        DirectCheck::Refuted
     }
 
-    /// The middle of one of the checker's boxes, in the cloud's coordinates.
+    /// The middle of one of the checker's boxes, in the point set's coordinates.
     fn middle(&self, sides: &[[f64; 2]]) -> Vec<f64> {
         let middle = |&[low, high]: &[f64; 2]| low.midpoint(high) / self.frame.unit.sqrt();
         sides.iter().map(middle).collect()
     }
 
     fn proposal(&self, ceiling: f64, boxes: u32) -> Proposal {
-        let (total, Frame { unit, worth, .. }) = (self.market.total(), &self.frame);
+        let (total, Frame { unit, worth, .. }) = (self.master.total(), &self.frame);
         let mu = ceiling + ROUNDING * total.abs() + self.rounding;
         let prices = Prices {
             mu: mu * worth,
             lambda: Packed(
                 self.places
                     .iter()
-                    .map(|&place| self.market.prices[place] * unit)
+                    .map(|&place| self.master.prices[place] * unit)
                     .collect(),
             ),
             turn: Packed(self.frame.turn.iter().copied().collect()),
@@ -194,16 +194,16 @@ impl PriceSearch<'_> {
         };
         Proposal {
             prices,
-            bound: (total + self.within - self.market.k as f64 * mu) * worth,
+            bound: (total + self.within - self.master.k as f64 * mu) * worth,
         }
     }
 
     /// The μ that would prove `aim`, and at least a little above every known gain.
     fn floor_for(&self, aim: f64) -> f64 {
-        let (total, k) = (self.market.total(), self.market.k as f64);
+        let (total, k) = (self.master.total(), self.master.k as f64);
         ((total + self.within - aim / self.frame.worth) / k
             - ROUNDING * total.abs()
             - self.rounding)
-            .max(self.market.top + 1e-7 * total.abs() / k)
+            .max(self.master.top + 1e-7 * total.abs() / k)
     }
 }

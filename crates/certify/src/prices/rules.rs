@@ -1,8 +1,8 @@
-//! Limits on sizes, pairs kept apart and outliers, in a cloud's own places.
+//! Limits on sizes, pairs kept apart and outliers, in a point set's own places.
 
-use planted_check::Limits;
+use planted_check::kernel::Limits;
 
-use super::cloud::{Cloud, LANES, Peak, Reach, squared_distance};
+use super::points::{LANES, Peak, PointSet, Reach, squared_distance};
 
 /// A climb ends after this many steps.
 const CLIMBING_STEPS: usize = 8;
@@ -26,10 +26,15 @@ pub(super) struct Group {
 }
 
 impl Rules {
-    pub(super) fn new(limits: &Limits, is_weighted: bool, places: &[usize], cloud: &Cloud) -> Self {
+    pub(super) fn new(
+        limits: &Limits,
+        is_weighted: bool,
+        places: &[usize],
+        points: &PointSet,
+    ) -> Self {
         let mut optional = Vec::new();
         if limits.most_left_out > 0 {
-            optional.resize(cloud.weights.len(), 0.0);
+            optional.resize(points.weights.len(), 0.0);
             for item in (0..places.len()).filter(|&item| !limits.required[item]) {
                 optional[places[item]] += limits.counts[item] as f64;
             }
@@ -77,16 +82,16 @@ impl Rules {
     }
 
     /// Its gain is the one that the checker would allow, which is higher where links form chains.
-    pub(super) fn best_group(&self, cloud: &Cloud, centre: &[f64], prices: &Reach) -> Group {
-        let (shift, mut members) = self.candidates(cloud, centre, prices);
+    pub(super) fn best_group(&self, points: &PointSet, centre: &[f64], prices: &Reach) -> Group {
+        let (shift, mut members) = self.candidates(points, centre, prices);
         let mut gain = members
             .iter()
             .map(|&(_, t, w)| w * (t + shift))
             .sum::<f64>()
             - self.charge(shift);
         let worth = |place: usize| {
-            let t = prices.radii[place] - squared_distance(&cloud.point(place), centre);
-            cloud.weights[place] * (t + shift)
+            let t = prices.radii[place] - squared_distance(&points.point(place), centre);
+            points.weights[place] * (t + shift)
         };
         members.sort_unstable_by_key(|member| member.0);
         let find = |place: usize| members.binary_search_by_key(&place, |member| member.0).ok();
@@ -115,7 +120,7 @@ impl Rules {
         let mean = |axis: usize| {
             let moments = members
                 .iter()
-                .map(|&(place, _, w)| w * cloud.coordinate(place, axis));
+                .map(|&(place, _, w)| w * points.coordinate(place, axis));
             if weight > 0.0 {
                 moments.sum::<f64>() / weight
             } else {
@@ -124,7 +129,7 @@ impl Rules {
         };
         Group {
             shift,
-            mean: (0..cloud.axes).map(mean).collect(),
+            mean: (0..points.axes).map(mean).collect(),
             peak: Peak {
                 centre: centre.to_vec(),
                 gain,
@@ -138,20 +143,20 @@ impl Rules {
     /// there were no links.
     fn candidates(
         &self,
-        cloud: &Cloud,
+        points: &PointSet,
         centre: &[f64],
         prices: &Reach,
     ) -> (f64, Vec<(usize, f64, f64)>) {
         let gains_above = |floor: f64| {
             let mut gains = Vec::new();
-            cloud.visit_near(centre, prices, -floor, |block, squares| {
+            points.visit_near(centre, prices, -floor, |block, squares| {
                 for (place, square) in (block * LANES..).zip(squares) {
-                    if prices.radii[place] - square > floor && cloud.weights[place] > 0.0 {
+                    if prices.radii[place] - square > floor && points.weights[place] > 0.0 {
                         gains.push((prices.radii[place] - square, place));
                     }
                 }
             });
-            let weight: f64 = gains.iter().map(|gain| cloud.weights[gain.1]).sum();
+            let weight: f64 = gains.iter().map(|gain| points.weights[gain.1]).sum();
             (gains, weight)
         };
         let (mut gains, weight) = gains_above(0.0);
@@ -163,7 +168,7 @@ impl Rules {
                 0.0,
                 gains
                     .iter()
-                    .map(|&(t, place)| (place, t, cloud.weights[place]))
+                    .map(|&(t, place)| (place, t, points.weights[place]))
                     .collect(),
             );
         }
@@ -175,7 +180,7 @@ impl Rules {
         }
         keep_best(&mut gains, room);
         let mut take = |&(t, place): &(f64, usize)| {
-            let weight = cloud.weights[place].min(room);
+            let weight = points.weights[place].min(room);
             room -= weight;
             (weight > 0.0).then_some((place, t, weight))
         };
@@ -184,13 +189,13 @@ impl Rules {
     }
 
     /// Raises the gain, by moving `centre` again and again to the mean of its best group.
-    pub(super) fn climb(&self, cloud: &Cloud, centre: Vec<f64>, prices: &Reach) -> Peak {
+    pub(super) fn climb(&self, points: &PointSet, centre: Vec<f64>, prices: &Reach) -> Peak {
         if !self.bind_groups() {
-            return cloud.climb(centre, prices);
+            return points.climb(centre, prices);
         }
-        let mut best = self.best_group(cloud, &centre, prices);
+        let mut best = self.best_group(points, &centre, prices);
         for _ in 0..CLIMBING_STEPS {
-            let next = self.best_group(cloud, &best.mean, prices);
+            let next = self.best_group(points, &best.mean, prices);
             if next.peak.gain <= best.peak.gain + 1e-7 * best.peak.gain.abs() {
                 break;
             }
@@ -203,7 +208,7 @@ impl Rules {
     /// distance plus p. It is 0 for a group whose size is at neither limit.
     pub(super) fn handicaps(
         &self,
-        cloud: &Cloud,
+        points: &PointSet,
         centres: &[Vec<f64>],
         labels: &[Option<usize>],
     ) -> Vec<f64> {
@@ -213,12 +218,12 @@ impl Rules {
         // Each p is at most another plus its limit here. The last stands for 0.
         let (mut limits, mut sizes) = (vec![vec![f64::INFINITY; k + 1]; k + 1], vec![0.0; k]);
         for (place, own) in (0..labels.len()).filter_map(|place| Some((place, labels[place]?))) {
-            let point = cloud.point(place);
+            let point = points.point(place);
             let here = squared_distance(&point, &centres[own]);
             for (limit, centre) in limits[own].iter_mut().zip(centres) {
                 *limit = limit.min(squared_distance(&point, centre) - here);
             }
-            sizes[own] += cloud.weights[place];
+            sizes[own] += points.weights[place];
         }
         for (group, &size) in sizes.iter().enumerate() {
             limits[group][k] = if size < most { 0.0 } else { f64::INFINITY };

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
-use planted_check::{ClusterNode, MAX_AXES};
+use planted_check::MAX_AXES;
+use planted_check::kernel::ClusterNode;
 use planted_model::{Distances, Groups, labels};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::fork;
 use super::frame::Frame;
-use super::goods::{Goods, Turned};
-use super::market::Market;
+use super::items::{Items, Turned};
+use super::master::Master;
 use super::rules::Rules;
 
-/// A cloud of more than the first number of points is priced first as about the second.
+/// A point set of more than the first number of points is priced first as about the second.
 const COARSE: [usize; 2] = [100_000, 8000];
-/// The most rounds on that coarse cloud, and the gap at which they end.
+/// The most rounds on that coarse point set, and the gap at which they end.
 const COARSE_ROUNDS: usize = 40;
 const COARSE_GAP: f64 = 5e-4;
 /// Prices are not tried if the checker's rounding would cost this share of the sum of squares.
@@ -27,8 +28,8 @@ pub struct PriceSearch<'a> {
     pub(super) node: ClusterNode<'a>,
     pub(super) frame: Frame,
     pub(super) turned: Arc<Turned>,
-    pub(super) market: Market,
-    /// The place of each item in the cloud.
+    pub(super) master: Master,
+    /// The place of each item in the point set.
     pub(super) places: Vec<usize>,
     /// The sum of squares within the items, in the frame's units.
     pub(super) within: f64,
@@ -75,36 +76,36 @@ impl<'a> PriceSearch<'a> {
         drop(points);
         let (means, _) = turned.means(groups.len(), members.iter().map(|&point| labels[point]));
         let centres = Vec::from_iter(means.chunks(turned.axes).map(<[f64]>::to_vec));
-        let Goods {
-            cloud,
+        let Items {
+            points,
             rules,
             places,
             within,
-        } = turned.goods(&node);
-        let mut placed = vec![None; cloud.weights.len()];
+        } = turned.items(&node);
+        let mut placed = vec![None; points.weights.len()];
         node.members()
             .iter()
             .for_each(|&(point, item)| placed[places[item]] = labels[point]);
-        let handicaps = rules.handicaps(&cloud, &centres, &placed);
+        let handicaps = rules.handicaps(&points, &centres, &placed);
         drop((labels, members, placed));
-        let (mut market, mut rng) = (
-            Market::new(cloud, rules, &centres, &handicaps)?,
+        let (mut master, mut rng) = (
+            Master::new(points, rules, &centres, &handicaps)?,
             ChaCha8Rng::seed_from_u64(seed),
         );
-        if market.prices.len() > COARSE[0]
-            && !market.rules.bind_groups()
-            && market.rules.outliers == 0.0
+        if master.prices.len() > COARSE[0]
+            && !master.rules.bind_groups()
+            && master.rules.outliers == 0.0
         {
-            begin_coarsely(&mut market, &centres, &mut rng, stop);
+            begin_coarsely(&mut master, &centres, &mut rng, stop);
         }
-        market.explore(&mut rng, stop);
+        master.explore(&mut rng, stop);
         Some(Self {
-            best_estimate: market.estimate() + within,
+            best_estimate: master.estimate() + within,
             rounding,
             node,
             frame,
             turned: turned.into(),
-            market,
+            master,
             places,
             within,
             rng,
@@ -114,12 +115,12 @@ impl<'a> PriceSearch<'a> {
 
     /// The search in a subproblem below this one's, from the present prices and centres.
     pub fn child(&self, node: ClusterNode<'a>) -> Self {
-        let Goods {
-            cloud,
+        let Items {
+            points,
             rules,
             places,
             within,
-        } = self.turned.goods(&node);
+        } = self.turned.items(&node);
         let members = self
             .node
             .members()
@@ -128,18 +129,18 @@ impl<'a> PriceSearch<'a> {
             .zip(&self.turned.weights);
         let moves =
             members.map(|((old, new), &weight)| (self.places[old.1], places[new.1], weight));
-        let (mut market, mut rng) = (
-            self.market.child(cloud, rules, &Vec::from_iter(moves)),
+        let (mut master, mut rng) = (
+            self.master.child(points, rules, &Vec::from_iter(moves)),
             self.rng.clone(),
         );
-        market.explore(&mut rng, self.stop);
+        master.explore(&mut rng, self.stop);
         Self {
             best_estimate: self.best_estimate,
             rounding: self.rounding,
             node,
             frame: self.frame.clone(),
             turned: self.turned.clone(),
-            market,
+            master,
             places,
             within,
             rng,
@@ -155,7 +156,7 @@ impl<'a> PriceSearch<'a> {
     /// Two of its items to branch on, in ascending order, unless the measure is an answer.
     pub fn fork(&self) -> Option<(usize, usize)> {
         let item = |place| self.places.iter().position(|&other| other == place);
-        let [i, j] = fork::best_pair(&self.market)?.map(item);
+        let [i, j] = fork::best_pair(&self.master)?.map(item);
         Some((i.min(j)?, i.max(j)?))
     }
 
@@ -166,27 +167,27 @@ impl<'a> PriceSearch<'a> {
 
     /// The bound of the present prices, unless a centre gains more than any that was found.
     pub fn estimate(&self) -> f64 {
-        (self.market.estimate() + self.within - self.market.k as f64 * self.rounding)
+        (self.master.estimate() + self.within - self.master.k as f64 * self.rounding)
             * self.frame.worth
     }
 
     /// Improves the prices, given the best answer's `value`. Returns the work, in about nanoseconds.
     pub fn round(&mut self, value: f64) -> u64 {
-        self.best_estimate = self.best_estimate.max(self.market.estimate() + self.within);
-        let work = self.market.fit(
+        self.best_estimate = self.best_estimate.max(self.master.estimate() + self.within);
+        let work = self.master.fit(
             1.0 - self.best_estimate * self.frame.worth / (value - self.frame.lost),
             self.stop,
         );
-        work + self.market.explore(&mut self.rng, self.stop)
+        work + self.master.explore(&mut self.rng, self.stop)
     }
 
     /// Groups from the measure on centres, if that gives k of them. They may break constraints. Each call may give another.
     pub fn answer(&mut self) -> Option<Groups> {
         let nearest = self
-            .market
-            .cloud
-            .nearest(&self.market.centres(&mut self.rng), &[]);
-        let mut groups = vec![Vec::new(); self.market.k];
+            .master
+            .points
+            .nearest(&self.master.centres(&mut self.rng), &[]);
+        let mut groups = vec![Vec::new(); self.master.k];
         for &(point, item) in self.node.members() {
             groups[nearest[self.places[item]].0].push(point);
         }
@@ -220,16 +221,16 @@ fn rounding_of_points(
 }
 
 fn begin_coarsely(
-    market: &mut Market,
+    master: &mut Master,
     centres: &[Vec<f64>],
     rng: &mut ChaCha8Rng,
     stop: &(dyn Fn() -> bool + Sync),
 ) {
-    let length = (market.prices.len() / COARSE[1].max(100 * market.k)).next_power_of_two();
+    let length = (master.prices.len() / COARSE[1].max(100 * master.k)).next_power_of_two();
     let Some(mut coarse) = (length >= 8)
         .then(|| {
-            Market::new(
-                market.cloud.coarsened(length),
+            Master::new(
+                master.points.coarsened(length),
                 Rules::default(),
                 centres,
                 &[],
@@ -239,10 +240,10 @@ fn begin_coarsely(
     else {
         return;
     };
-    let nearest = coarse.cloud.nearest(centres, &[]);
+    let nearest = coarse.points.nearest(centres, &[]);
     let value: f64 = nearest
         .iter()
-        .zip(&coarse.cloud.weights)
+        .zip(&coarse.points.weights)
         .map(|((_, first, _), w)| w * first)
         .sum();
     for _ in 0..COARSE_ROUNDS {
@@ -253,5 +254,5 @@ fn begin_coarsely(
         }
         coarse.fit(gap, stop);
     }
-    market.extend(coarse, length, centres);
+    master.extend(coarse, length, centres);
 }

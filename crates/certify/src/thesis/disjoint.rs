@@ -193,10 +193,10 @@ mod tests {
     #[test]
     fn disconnected_non_edges_need_balanced_components() {
         let cliques = [vec![0, 1], vec![2, 3]];
-        let square = Graph::from_edges(4, [(0, 1), (2, 3), (0, 2), (1, 3)]);
+        let square = Graph::try_from_edges(4, [(0, 1), (2, 3), (0, 2), (1, 3)]).unwrap();
         let margins = disjoint_cliques(&square, &cliques, 0.0).unwrap();
         assert!(margins.optimal() && !margins.unique());
-        let joined = Graph::from_edges(4, [(0, 1), (2, 3), (0, 2), (0, 3)]);
+        let joined = Graph::try_from_edges(4, [(0, 1), (2, 3), (0, 2), (0, 3)]).unwrap();
         assert_eq!(
             disjoint_cliques(&joined, &cliques, 0.0),
             Err(ThesisError::Undefined)

@@ -186,7 +186,7 @@ mod tests {
 
     #[test]
     fn bad_candidates_have_no_margins() {
-        let graph = Graph::from_edges(4, [(0, 1), (1, 2), (0, 2)]);
+        let graph = Graph::try_from_edges(4, [(0, 1), (1, 2), (0, 2)]).unwrap();
         assert_eq!(clique(&graph, &[0, 1], 0.0), Err(ThesisError::Undefined));
         for members in [&[][..], &[0, 0], &[0, 3], &[7]] {
             assert!(matches!(

@@ -207,7 +207,9 @@ impl Form {
                 };
                 let (sign, size) = match cut {
                     Cut::LeastSize(_) => (-1.0, *least as f64),
-                    _ => (1.0, *most as f64),
+                    Cut::Pair(_) | Cut::Triangle(_) | Cut::Clique(_) | Cut::GreatestSize(_) => {
+                        (1.0, *most as f64)
+                    }
                 };
                 for (j, &count) in (0..).zip(counts) {
                     term(

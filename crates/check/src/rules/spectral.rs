@@ -82,7 +82,7 @@ impl Form {
         let mu = match self.scores {
             Scores::Dense(_) => Interval::of(*mu),
             // A graph's subproblem may hold fewer than k groups.
-            _ => Interval::of(*mu).positive_part(),
+            Scores::Ones | Scores::Across { .. } => Interval::of(*mu).positive_part(),
         };
         let negated = Vec::from_iter(lambda.0.iter().map(|&l| -Interval::of(l)));
         let left_out = self
@@ -208,7 +208,7 @@ impl Form {
                     let (row, below_i) = (self.forbidden.row(i), (1 << (i % 64)) - 1);
                     bits::count(&row[..i / 64]) + bits::count(&[row[i / 64] & below_i])
                 }
-                _ => 0,
+                Eta::Zero | Eta::Blocks { .. } => 0,
             };
             starts.push(starts[i] + listed);
         }

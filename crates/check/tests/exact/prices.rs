@@ -2,8 +2,9 @@
 
 use ndarray::Array2;
 use num_traits::Zero;
+use planted_check::kernel::ClusterNode;
 use planted_check::model::{Data, Instance, Objective, Problem};
-use planted_check::{ClusterNode, Packed, Prices, Spectral, Step};
+use planted_check::{Packed, Prices, Spectral, Step};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 

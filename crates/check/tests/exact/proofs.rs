@@ -1,10 +1,9 @@
 //! Forged proofs with multipliers of every magnitude, each pushed to the edge of what is accepted.
 
 use num_traits::{Signed, Zero};
+use planted_check::kernel::ClusterNode;
 use planted_check::model::{BitMatrix, Instance, Status};
-use planted_check::{
-    Claim, ClusterNode, Cut, Eta, Form, Packed, Spectral, Statement, Step, Support, verify,
-};
+use planted_check::{Claim, Cut, Eta, Form, Packed, Spectral, Statement, Step, Support, verify};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;

@@ -14,7 +14,7 @@ pub(crate) struct Options {
     #[command(flatten)]
     pub(crate) outputs: Outputs,
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) search: Solving,
 }
 
 #[derive(Args)]
@@ -54,7 +54,7 @@ pub(crate) struct Outputs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-pub(crate) struct Search {
+pub(crate) struct Solving {
     /// Stop after this long with the best answer and bound
     #[arg(long, value_name = "SECONDS", default_value = "60", allow_negative_numbers = true, value_parser = values::seconds)]
     pub(crate) time_limit: Duration,
@@ -100,7 +100,7 @@ enum MethodName {
     ShiMalik,
 }
 
-impl Search {
+impl Solving {
     /// The settings, but for those that depend on the moment.
     pub(crate) fn settings(&self) -> Settings {
         let method = match self.method {

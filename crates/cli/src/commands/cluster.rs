@@ -8,12 +8,13 @@ use planted_model::{
     ClusterOptions, Groups, Kind, Links, Metric, Objective, Problem, Reading, read_labels,
     read_links,
 };
+use planted_report::Task;
 
 use crate::args::layout::NetworkLayout;
 use crate::args::options::{ObjectiveName, Options};
 use crate::args::values::{self, GroupCounts};
 use crate::io::{files, input};
-use crate::job::{Job, Task};
+use crate::job::Job;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -95,15 +96,12 @@ enum MetricName {
 impl Cluster {
     pub(crate) fn run(self) -> Result<()> {
         let job = self.start()?;
-        let objective = self.objective(&job)?;
+        let objective = self.objective(&job);
         let options = self.cluster_options(&job)?;
-        if !self.standardize && options.metric == Metric::Euclidean {
-            note_dominant_column(&job);
-        }
         let mut k = self.k.map_or(0, GroupCounts::first);
         let task = match &self.labels {
             Some(path) => {
-                let groups = self.given_groups(path, &job, objective)?;
+                let groups = self.given_groups(path, &job)?;
                 k = groups.len();
                 Task::Audit(groups)
             }
@@ -153,31 +151,14 @@ impl Cluster {
         }
     }
 
-    fn objective(&self, job: &Job) -> Result<Objective> {
+    fn objective(&self, job: &Job) -> Objective {
         let is_network = !self.similarity && job.dataset.reading.kind == Kind::Similarity;
-        let objective = match self.objective {
+        match self.objective {
             Some(name) => name.into(),
             None if self.similarity || self.clean_up => Objective::MeanWeight,
             None if is_network => Objective::NormalizedCut,
             None => Objective::KMeans,
-        };
-        let is_kmeans = objective == Objective::KMeans;
-        for (option, is_given) in [
-            ("--sigma", self.sigma.is_some()),
-            ("--neighbours", self.neighbours.is_some()),
-        ] {
-            ensure!(
-                !(is_kmeans && is_given),
-                "k-means uses no {option}; add --objective mean-weight or --objective normalized-cut"
-            );
         }
-        for (option, is_given) in [
-            ("--weights", self.weights.is_some()),
-            ("--outliers", self.constraints.outliers > 0),
-        ] {
-            ensure!(is_kmeans || !is_given, "{option} is only for k-means");
-        }
-        Ok(objective)
     }
 
     fn cluster_options(&self, job: &Job) -> Result<ClusterOptions> {
@@ -212,8 +193,8 @@ impl Cluster {
         })
     }
 
-    fn given_groups(&self, path: &Path, job: &Job, objective: Objective) -> Result<Groups> {
-        let (file, names) = (files::input_name(path), &job.dataset.names);
+    fn given_groups(&self, path: &Path, job: &Job) -> Result<Groups> {
+        let file = files::input_name(path);
         let groups = match &job.dataset.labels {
             Some(groups) => groups.clone(),
             None => {
@@ -223,25 +204,8 @@ impl Cluster {
                 labels.groups
             }
         };
-        let (unlabelled, k) = (
-            planted_model::left_out(&groups, names.count()),
-            groups.len(),
-        );
+        let k = groups.len();
         ensure!(k > 0, "{file}: no item has a label");
-        // Isolated vertices and rows of no weight need no label, which the library knows best.
-        let may_set_aside = self.weights.is_some()
-            || (objective.is_cut() && job.dataset.reading.kind == Kind::Similarity);
-        if unlabelled.len() > self.constraints.outliers
-            && objective != Objective::MeanWeight
-            && !may_set_aside
-        {
-            bail!(
-                "{file}: the label is -1 or empty for {} of the items, first for `{}`; \
-                 only --objective mean-weight leaves items out, or k-means with enough --outliers",
-                unlabelled.len(),
-                names.get(unlabelled[0])
-            );
-        }
         match self.k {
             Some(GroupCounts::Range(..)) => bail!("--labels fixes k, so -k cannot be a range"),
             Some(GroupCounts::One(asked)) if asked != k => {
@@ -249,17 +213,5 @@ impl Cluster {
             }
             _ => Ok(groups),
         }
-    }
-}
-
-fn note_dominant_column(job: &Job) {
-    let dominant = planted_solve::dominant_column(job.dataset.data.view());
-    if let (Some((column, share)), Some(names)) = (dominant, &job.dataset.column_names) {
-        job.note(&format!(
-            "`{}` holds {:.1}% of the variance, so it all but decides the groups; \
-             --standardize gives every column an equal say",
-            names.get(column),
-            (1000.0 * share).floor() / 10.0
-        ));
     }
 }

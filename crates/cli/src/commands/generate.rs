@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::{Subcommand, ValueEnum};
 use planted_model::{Data, Groups, write};
+use planted_report::wording;
 use planted_synth::{Attack, Law, Noise, Planted, Weights};
 
 use crate::io::files;
-use crate::render::wording;
 
 const EXAMPLES: &str = "Examples:
   planted generate clique --vertices 1000 --size 42 --seed 1 --output g.clq --truth truth.csv

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use planted_model::{Kind, Problem, Reading, VertexWeights};
+use planted_report::Task;
 
 use crate::args::layout::{BipartiteLayout, GraphLayout};
 use crate::args::options::Options;
 use crate::args::values::{self, GroupCounts};
 use crate::io::input;
-use crate::job::{Job, Task};
+use crate::job::Job;
 
 #[derive(Args)]
 struct Listing {

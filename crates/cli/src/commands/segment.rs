@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use planted_model::{Data, Kind, PixelKernel, Problem, Reading};
+use planted_report::Task;
 
 use crate::args::options::{ObjectiveName, Options};
 use crate::args::values::{self, GroupCounts};
-use crate::job::{Job, Task};
+use crate::job::Job;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

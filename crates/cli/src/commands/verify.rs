@@ -7,14 +7,13 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use planted_certify::check::{self, Claim, format};
 use planted_certify::{Rejection, Statement, Verdict};
-use planted_model::{Dataset, Layout, ReadError, ReadErrorKind, Stated, Status, left_out};
+use planted_model::{Dataset, Layout, ReadError, ReadErrorKind, Stated};
+use planted_report::verdict;
 use serde_json::json;
 
 use crate::args::values;
 use crate::failure::Rejected;
 use crate::io::{files, input, terminal};
-use crate::render::answer::number;
-use crate::render::{groups, wording};
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -61,7 +60,7 @@ impl Verify {
             .build()?;
         let _threads = planted_linalg::BlasThreads::limit(pool.current_num_threads());
         match pool.install(|| self.check()) {
-            Ok((claim, dataset, verdict)) => self.print(claim, &dataset, verdict),
+            Ok((claim, dataset, verdict)) => self.print(&claim, &dataset, verdict),
             Err(error) => {
                 if let (Some(Rejected(reason)), true) = (error.downcast_ref(), self.json) {
                     terminal::print_json(&json!({"valid": false, "reason": reason}))?;
@@ -130,74 +129,12 @@ impl Verify {
         stated.read(open, &name, self.columns.as_deref(), weigh)
     }
 
-    fn print(&self, claim: Claim, dataset: &Dataset, verdict: Verdict) -> Result<()> {
-        // What is shown is how the input was in fact read, whatever the file claims was dropped.
-        let statement = Statement {
-            reading: Some(dataset.reading.clone()),
-            ..claim.statement
-        };
-        let problem = &statement.problem;
-        let members = problem.members(&claim.groups);
-        let unassigned = match problem.counts() || members.is_empty() {
-            true => Vec::new(),
-            false => left_out(&members, dataset.names.count()),
-        };
-        let notes = Vec::from_iter(dataset.notes.iter().map(|note| &note.message));
-        if self.json {
-            let mut result = json!({
-                "valid": true,
-                "status": verdict.status,
-                "value": number(problem, verdict.status, verdict.value),
-                "bound": number(problem, verdict.status, verdict.bound),
-                "gap": verdict.gap,
-                "groups": groups::all_named(dataset, &members),
-                "unassigned": groups::named(&unassigned, &dataset.names),
-                "notes": notes,
-                "statement": statement,
-            });
-            if verdict.complete || !claim.answers.is_empty() {
-                result["answers"] = json!(groups::answers_named(dataset, &claim.answers));
-                result["complete"] = verdict.complete.into();
-            }
-            if let Some(scope) = problem.scope() {
-                result["scope"] = scope.into();
-            }
-            return terminal::print_json(&result);
+    fn print(&self, claim: &Claim, dataset: &Dataset, found: Verdict) -> Result<()> {
+        let subject = &input::subject(dataset);
+        match self.json {
+            true => terminal::print_json(&verdict::json(subject, dataset, claim, found)),
+            false => terminal::print(verdict::text(subject, dataset, claim, found)),
         }
-        let mut lines = vec![
-            "valid certificate".to_owned(),
-            wording::headline(dataset, problem, verdict.status, verdict.value, verdict.gap),
-        ];
-        if verdict.status != Status::Infeasible {
-            lines.push(format!(
-                "proved: {}",
-                wording::claim(problem, verdict.bound, verdict.gap)
-            ));
-        }
-        lines.extend(wording::parameters(problem).map(|parameters| format!("with: {parameters}")));
-        lines.extend(groups::links(dataset, problem));
-        lines.extend(problem.scope().map(|scope| format!("scope: {scope}")));
-        let input = format!(
-            "input: {}{}",
-            input::describe(dataset),
-            input::selections(dataset)
-        );
-        let notes = notes.iter().map(|note| format!("note: {note}"));
-        lines.extend(
-            [input]
-                .into_iter()
-                .chain(notes)
-                .map(|line| terminal::printable(&line)),
-        );
-        lines.extend(match &claim.answers[..] {
-            [] => groups::lines(dataset, &members),
-            answers => groups::listing(dataset, answers, verdict.complete),
-        });
-        lines.extend(
-            (!unassigned.is_empty())
-                .then(|| groups::line(dataset, "unassigned", &unassigned, &dataset.names)),
-        );
-        terminal::print(lines.join("\n"))
     }
 }
 

@@ -135,7 +135,7 @@ fn stream(
     fill(&mut content)?;
     String::from_utf8_lossy(&content)
         .lines()
-        .try_for_each(|line| writeln!(out, "{}", terminal::printable(line)))
+        .try_for_each(|line| writeln!(out, "{}", planted_report::wording::printable(line)))
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use planted_model::{Choice, Dataset, Kind, Note, ReadError, Reading};
+use planted_report::{Setting, Subject};
 
 use crate::io::files;
 
@@ -40,11 +41,6 @@ pub(crate) fn worded(note: &Note) -> String {
 }
 
 fn option(choice: &Choice) -> String {
-    // The options' values are spelled as a certificate spells them.
-    fn valued(option: &str, value: impl serde::Serialize) -> String {
-        let value = serde_json::to_value(value).unwrap_or_default();
-        format!("{option} {}", value.as_str().unwrap_or_default())
-    }
     let answer = |yes: &bool| if *yes { "yes" } else { "no" };
     match choice {
         Choice::Kind(Kind::Similarity) => "--similarity".into(),
@@ -75,13 +71,19 @@ fn option(choice: &Choice) -> String {
     }
 }
 
-/// What was read, in a phrase: `150 rows, columns 1-4 (a, b, c, d)`.
-pub(crate) fn describe(dataset: &Dataset) -> String {
-    dataset.describe()
+/// The data, for a report that names the command's options.
+pub(crate) fn subject(dataset: &Dataset) -> Subject<'_> {
+    Subject::of(dataset, |setting| match setting {
+        Setting::Parameter(parameter) => format!("--{parameter:?}").to_lowercase(),
+        Setting::Objective(objective) => valued("--objective", objective),
+        Setting::Method(method) => valued("--method", method),
+        Setting::Standardize => "--standardize".into(),
+        Setting::TimeLimit => "--time-limit".into(),
+    })
 }
 
-/// The choices by which a statement can be about less than the whole file, each after a comma.
-pub(crate) fn selections(dataset: &Dataset) -> String {
-    let selections = dataset.selections().into_iter();
-    selections.map(|choice| format!(", {choice}")).collect()
+/// The options' values are spelled as a certificate spells them.
+fn valued(option: &str, value: impl serde::Serialize) -> String {
+    let value = serde_json::to_value(value).unwrap_or_default();
+    format!("{option} {}", value.as_str().unwrap_or_default())
 }

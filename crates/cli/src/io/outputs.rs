@@ -1,15 +1,16 @@
 //! The files that a solving command writes.
 
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use planted_model::Kind;
+use planted_model::{Dataset, Kind};
+use planted_report::files::{write_groups, write_mask};
+use planted_report::{Report, plot};
 
 use crate::args::options::Outputs;
-use crate::io::{files, terminal};
-use crate::render::answer::Answer;
-use crate::render::{group_file, plot};
+use crate::io::{files, input, terminal};
 
 fn paths(outputs: &Outputs) -> impl Iterator<Item = &Path> {
     [
@@ -93,30 +94,26 @@ pub(crate) fn check(
 
 /// Writes each output, whatever becomes of the others.
 pub(crate) fn write(
-    answer: &Answer,
+    report: &Report,
+    dataset: &Dataset,
     [certificate, output, mask, picture]: [Option<PathBuf>; 4],
 ) -> Result<()> {
-    let Answer {
-        dataset, solution, ..
-    } = answer;
-    let certificate = certificate.map(|path| {
-        let certificate = solution.certificate(dataset.data.view(), Some(dataset.reading.clone()));
-        files::write(&path, |out| certificate.to_writer(out))?;
-        Ok(())
-    });
-    let output = output.map(|path| files::write(&path, |out| group_file::write(answer, out)));
-    let mask = mask.map(|path| files::write(&path, |out| group_file::write_mask(answer, out)));
+    let proof = |out: &mut dyn Write| report.certificate().to_writer(out);
+    let certificate = certificate.map(|path| files::write(&path, proof));
+    let output = output.map(|path| files::write(&path, |out| write_groups(report, dataset, out)));
+    let mask = mask.map(|path| files::write(&path, |out| write_mask(report, out)));
     let picture = picture.map(|path| {
-        let title = answer.headline();
-        let svg = plot::svg(dataset, &solution.problem, &solution.groups, &title)?;
+        let (subject, it) = (input::subject(dataset), &report.solution);
+        let svg = plot::svg(&subject, &it.problem, &it.groups, &report.headline())?;
         files::write(&path, |out| out.write_all(svg.as_bytes()))
     });
     last_failure([certificate, output, mask, picture].into_iter().flatten())
 }
 
 /// Draws the values and bounds of a range of k.
-pub(crate) fn write_overview(answers: &[Answer], path: &Path) -> Result<()> {
-    let svg = plot::range::svg(answers)?;
+pub(crate) fn write_overview(reports: &[Report], path: &Path) -> Result<()> {
+    let rows = Vec::from_iter(reports.iter().map(plot::range::row));
+    let svg = plot::range::svg(&rows, reports[0].solution.problem.nouns().measure)?;
     files::write(path, |out| out.write_all(svg.as_bytes()))
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use planted_report::wording::{printable, spell_hidden};
 use serde::Serialize;
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// Prints a result and ends its line.
 pub(crate) fn print(result: impl Display) -> Result<()> {
@@ -41,36 +41,6 @@ pub(crate) fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 
-/// `text` with its control and format characters spelled out, so that a file can neither steer the
-/// terminal nor make a line read as something else.
-pub(crate) fn printable(text: &str) -> String {
-    spell_hidden(text, |c| c.escape_default().to_string())
-}
-
-fn spell_hidden(text: &str, spell: impl Fn(char) -> String) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_hidden(c) {
-            shown.push_str(&spell(c));
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
-
-fn is_hidden(c: char) -> bool {
-    use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
-    match c {
-        // Persian, the Indic scripts and emoji are spelled with the two joiners.
-        ' '..='~' | '\u{200c}' | '\u{200d}' => false,
-        _ => matches!(
-            c.general_category(),
-            Control | Format | LineSeparator | ParagraphSeparator
-        ),
-    }
-}
-
 /// A line that shows the time and the latest `set_message`, and is cleared when dropped.
 ///
 /// It is hidden when `quiet` or when standard error is not a terminal.
@@ -85,9 +55,4 @@ pub(crate) fn progress_line(quiet: bool) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear);
     line.enable_steady_tick(Duration::from_millis(100));
     line
-}
-
-/// `1 vertex`, `2 vertices`.
-pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

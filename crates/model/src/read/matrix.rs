@@ -6,7 +6,8 @@ use super::graph::edge_set::{THRESHOLD, is_edge};
 use super::prelude::*;
 use super::symmetric::{self, Listed, Listing, check_order, unfilled};
 use super::table::points;
-use crate::{BitMatrix, Graph, bits};
+use crate::data::bits;
+use crate::{BitMatrix, Graph};
 
 /// The names of the rows and of the columns. Either list may be empty.
 pub(crate) type Headings = [Vec<String>; 2];

@@ -1,6 +1,6 @@
 //! Arrays, frames and graphs that a program holds. They pass the same rules as files.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, ArrayView3};
 
 use super::graph::{sides, vertex_weights};
 use super::matrix::{self, Entries, Pattern};
@@ -29,6 +29,8 @@ pub enum Content<'a> {
     Dense(ArrayView2<'a, f64>),
     /// An adjacency matrix, with eight entries to a byte and the first in the lowest bit.
     Bits(ArrayView2<'a, u8>),
+    /// A picture by rows, columns and channels.
+    Pixels(ArrayView3<'a, u8>),
     /// The entries of a sparse matrix.
     Sparse(Edges<'a>),
     /// The edges of a graph, and whether they are arcs.
@@ -106,6 +108,18 @@ impl Object<'_> {
             }
             Content::Bits(_) => {
                 bail!("bits are for a graph of their own shape, without a least weight")
+            }
+            Content::Pixels(pixels) => {
+                let (height, width, channels) = pixels.dim();
+                let names = Names::Counted(within(height * width, limits::PIXELS, "pixels")?);
+                let samples = pixels.iter().copied().collect();
+                let image = crate::Image {
+                    width,
+                    height,
+                    channels,
+                    samples,
+                };
+                Ok(context.finish(Data::Image(image), names, None))
             }
             Content::Sparse(edges) => {
                 let mut entries = Entries::new(self.shape, false, false, &context)?;

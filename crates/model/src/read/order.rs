@@ -37,7 +37,8 @@ pub(super) fn by_name(dataset: &mut Dataset) {
         (Data::Bipartite(graph), Some(right)) => {
             let [_, new_right] = sort(right);
             let edges = graph.edges().map(|(l, r)| (new[l], new_right[r]));
-            *graph = Bipartite::from_edges(graph.left(), graph.right(), edges);
+            *graph = Bipartite::try_from_edges(graph.left(), graph.right(), edges)
+                .expect("every end is a vertex");
         }
         _ if order.is_sorted() => {}
         (Data::Graph(graph), _) => {
@@ -58,7 +59,8 @@ pub(super) fn by_name(dataset: &mut Dataset) {
 pub(super) fn swap_sides(dataset: &mut Dataset) {
     if let (Data::Bipartite(graph), Some(right)) = (&mut dataset.data, &mut dataset.column_names) {
         let edges = graph.edges().map(|(l, r)| (r, l));
-        *graph = Bipartite::from_edges(graph.right(), graph.left(), edges);
+        *graph = Bipartite::try_from_edges(graph.right(), graph.left(), edges)
+            .expect("every end is a vertex");
         std::mem::swap(&mut dataset.names, right);
     }
 }

@@ -87,15 +87,10 @@ impl Stated<'_> {
 
     /// The readings that hold for the data in any form.
     fn choices(&self, columns: Option<&str>) -> Vec<Attempt> {
-        let kinds = match (self.reading, self.problem) {
-            (Some(reading), _) => vec![reading.kind],
-            (_, Problem::Clique { .. } | Problem::DisjointCliques { .. }) => vec![Kind::Graph],
-            (_, Problem::Biclique { .. }) => vec![Kind::Bipartite],
-            (_, Problem::Segment { .. }) => vec![Kind::Image],
-            (_, Problem::Cluster { .. }) => {
-                vec![Kind::Points, Kind::Similarity, Kind::Distances, Kind::Graph]
-            }
-        };
+        let stated = self
+            .reading
+            .map(|reading| std::slice::from_ref(&reading.kind));
+        let kinds = stated.unwrap_or(self.problem.description().kinds);
         let stated = self.reading.cloned().unwrap_or_default();
         let of_kind = |&kind| Reading {
             kind,

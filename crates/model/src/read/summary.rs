@@ -1,6 +1,7 @@
 //! What was read, in words that any front end can show.
 
 use super::prelude::*;
+use crate::words::counted;
 
 impl Dataset {
     /// What was read, in a phrase: `150 rows, columns 1-4 (a, b, c, d)`.
@@ -150,8 +151,4 @@ fn laid_out(table: &TableLayout, kind: Kind) -> Vec<String> {
     };
     let parts = [Some(format!("from {columns}{split}")), uses, Some(top)];
     parts.into_iter().flatten().collect()
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -142,7 +142,7 @@ fn arrays_are_read_in_any_order_and_type() {
             numbers(&accepted(file, &reading(Kind::Points))),
             [[1.0, 2.0], [1.0, 3.0], [2.0, 4.0]]
         );
-        let path = Graph::from_edges(4, [(0, 1), (0, 2), (1, 3)]);
+        let path = Graph::try_from_edges(4, [(0, 1), (0, 2), (1, 3)]).unwrap();
         assert_eq!(accepted(file, &Reading::default()).data, Data::Graph(path));
         refused(&file[..file.len() - 1], &reading(Kind::Points), "cut short");
     }

@@ -44,7 +44,7 @@ pub(crate) const KITES: &[&str] = &[
 pub(crate) const BINARY_KITE: &[u8] = b"11\np edge 5 5\n\x00\x80\xc0\x20\x10";
 
 fn graph(order: usize, edges: &[(usize, usize)]) -> Data {
-    Data::Graph(Graph::from_edges(order, edges.iter().copied()))
+    Data::Graph(Graph::try_from_edges(order, edges.iter().copied()).unwrap())
 }
 
 #[test]
@@ -399,7 +399,7 @@ pub(crate) const BIPARTITE: &[&str] = &[
 #[test]
 fn the_sides_of_a_bipartite_graph_are_numbered_separately() {
     let edges = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 0)];
-    let expected = Data::Bipartite(Bipartite::from_edges(4, 3, edges));
+    let expected = Data::Bipartite(Bipartite::try_from_edges(4, 3, edges).unwrap());
     for file in BIPARTITE.iter().flat_map(|text| as_saved(text)) {
         let dataset = accepted(&file, &reading(Kind::Bipartite));
         assert_eq!(dataset.data, expected, "{}", String::from_utf8_lossy(&file));

@@ -15,8 +15,8 @@ fn what_is_written_reads_back_exactly() {
                 .map(|_| (random.random_range(0..left), random.random_range(0..right)))
                 .collect::<Vec<_>>()
         };
-        let graph = Graph::from_edges(size, pairs(size, size));
-        let bipartite = Bipartite::from_edges(size, size + 2, pairs(size, size + 2));
+        let graph = Graph::try_from_edges(size, pairs(size, size)).unwrap();
+        let bipartite = Bipartite::try_from_edges(size, size + 2, pairs(size, size + 2)).unwrap();
         let square = Array2::from_shape_simple_fn((size, size), || {
             (random.random::<f64>() - 0.5) * 10f64.powi(random.random_range(-30..30))
         });
@@ -73,7 +73,7 @@ fn a_long_edge_list_keeps_its_edges_and_its_line_numbers() {
     let dataset = accepted(&file, &reading(Kind::Graph));
     assert_eq!(
         dataset.data,
-        Data::Graph(Graph::from_edges(ids.len(), edges.iter().copied()))
+        Data::Graph(Graph::try_from_edges(ids.len(), edges.iter().copied()).unwrap())
     );
     assert_eq!(dataset.names, Names::Numbers(ids));
     assert_eq!(
@@ -91,7 +91,7 @@ fn digests_follow_the_documented_encoding() {
             .collect::<String>()
     };
     let (long, short) = (u64::to_le_bytes, u32::to_le_bytes);
-    let path = Graph::from_edges(3, [(2, 0), (1, 2)]);
+    let path = Graph::try_from_edges(3, [(2, 0), (1, 2)]).unwrap();
     let expected = hex(&[
         b"graph\0",
         &long(3),

@@ -64,7 +64,7 @@ fn both_storages_agree_with_a_set_of_pairs() {
             .filter(|(u, v)| u != v)
             .map(|&(u, v)| (u.min(v), u.max(v)))
             .collect();
-        let graph = Graph::from_edges(order, edges);
+        let graph = Graph::try_from_edges(order, edges).unwrap();
         assert_eq!(graph.as_bits().is_some(), is_dense);
         assert!(graph.edges().eq(pairs.iter().copied()));
         assert_eq!(
@@ -100,12 +100,15 @@ fn both_storages_agree_with_a_set_of_pairs() {
 fn petgraph_nodes_keep_their_indices() {
     let mut source = petgraph::graph::UnGraph::<(), ()>::from_edges([(0, 2), (2, 1), (1, 2)]);
     source.add_node(());
-    assert_eq!(Graph::from(&source), Graph::from_edges(4, [(0, 2), (1, 2)]));
+    assert_eq!(
+        Graph::from(&source),
+        Graph::try_from_edges(4, [(0, 2), (1, 2)]).unwrap()
+    );
 }
 
 #[test]
 fn a_clique_has_distinct_vertices_that_are_all_joined() {
-    let kite = Graph::from_edges(4, [(0, 1), (0, 2), (1, 2), (2, 3)]);
+    let kite = Graph::try_from_edges(4, [(0, 1), (0, 2), (1, 2), (2, 3)]).unwrap();
     assert!(
         [&[][..], &[3], &[2, 0, 1]]
             .iter()

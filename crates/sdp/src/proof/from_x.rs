@@ -8,7 +8,9 @@ use planted_linalg::vector::axpy;
 
 use super::equations::Equations;
 use super::outcome::Obstacle;
-use super::search::{Accepted, FIRST_COST, Search, accepted, by_growing_nudges, lacks_room, trace};
+use super::search::{
+    Accepted, FIRST_COST, PointSearch, accepted, by_growing_nudges, lacks_room, trace,
+};
 use super::statement::offsets;
 use crate::standard::{Entry, StandardForm};
 use crate::{BlockValue, Method, check_memory, interior};
@@ -16,7 +18,7 @@ use crate::{BlockValue, Method, check_memory, interior};
 /// Tries the solver's X, then its mixtures with a multiple of the identity, and last the X of a
 /// program that keeps it clear of the boundary. Each is first projected onto the equations.
 pub(super) fn feasible_x(
-    search: &Search,
+    search: &PointSearch,
     check: impl Fn(&NearMatrix) -> Result<f64, Rejection>,
 ) -> Accepted<NearMatrix> {
     let (form, solution, equations) = (search.form, search.solution, search.equations?);

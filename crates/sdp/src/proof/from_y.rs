@@ -3,14 +3,14 @@
 use planted_check::program::Rejection;
 use planted_linalg::vector::{axpy, dot};
 
-use super::search::{Accepted, FIRST_COST, Search, accepted, by_growing_nudges, lacks_room};
+use super::search::{Accepted, FIRST_COST, PointSearch, accepted, by_growing_nudges, lacks_room};
 use crate::Solution;
 use crate::standard::{Entry, merge};
 
 /// Tries the solver's y, and then moves it: so as to add a multiple of the identity to its slack, or
 /// else towards an earlier iterate. Last comes the y of a program that asks for such a multiple.
 pub(super) fn feasible_y(
-    search: &Search,
+    search: &PointSearch,
     check: impl Fn(&[f64]) -> Result<f64, Rejection>,
 ) -> Accepted<Vec<f64>> {
     let (form, solution) = (search.form, search.solution);
@@ -79,7 +79,7 @@ pub(super) fn feasible_y(
 }
 
 /// A d with Σ dᵢAᵢ close to the identity on so many rows, as there is if the constraints fix tr X.
-fn towards_identity(search: &Search, rows: usize) -> Option<Vec<f64>> {
+fn towards_identity(search: &PointSearch, rows: usize) -> Option<Vec<f64>> {
     let traces = search.traces();
     let direction = search.equations.ok()?.solve(traces.clone());
     let squared_distance = rows as f64 - dot(&traces, &direction);

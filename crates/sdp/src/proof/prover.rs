@@ -8,7 +8,7 @@ use super::equations::Equations;
 use super::from_x::feasible_x;
 use super::from_y::feasible_y;
 use super::outcome::{Bounds, Proof, ProofError};
-use super::search::Search;
+use super::search::PointSearch;
 use super::statement::statement;
 use crate::standard::StandardForm;
 use crate::watch::Watch;
@@ -50,7 +50,7 @@ pub fn prove(
 
     let _one_thread = BlasThreads::limit(1);
     let equations = Equations::new(&form, &watch);
-    let search = Search {
+    let search = PointSearch {
         form: &form,
         equations: equations.as_ref().map_err(|&obstacle| obstacle),
         solution,

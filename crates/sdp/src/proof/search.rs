@@ -15,7 +15,7 @@ pub(super) const FIRST_COST: f64 = 2e-8;
 /// A point that the checker accepted, with the bound that it proves.
 pub(super) type Accepted<T> = Result<(T, f64), Obstacle>;
 
-pub(super) struct Search<'a> {
+pub(super) struct PointSearch<'a> {
     /// The program. For a ray, its C or its b is zero.
     pub form: &'a StandardForm,
     pub equations: Result<&'a Equations, Obstacle>,
@@ -23,7 +23,7 @@ pub(super) struct Search<'a> {
     pub watch: &'a Watch<'a>,
 }
 
-impl Search<'_> {
+impl PointSearch<'_> {
     /// The size of the objective, by which a nudge's cost is judged.
     pub(super) fn objective_scale(&self) -> f64 {
         self.solution.dual_objective.abs().max(1.0)

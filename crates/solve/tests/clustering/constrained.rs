@@ -169,7 +169,8 @@ fn every_mix_of_constraints_agrees_with_enumeration() {
         let solution = verified(case.data.view(), &case.problem(), &Settings::default());
         let Some(best) = case.optimum() else {
             assert!(
-                solution.status == Status::Infeasible && solution.conflict.is_some(),
+                solution.status == Status::Infeasible
+                    && solution.details.clustering.unwrap().conflict.is_some(),
                 "seed {seed}"
             );
             infeasible += 1;
@@ -321,7 +322,10 @@ fn a_whole_weight_counts_as_so_many_copies_of_its_row() {
     .map(|input| verified(input, &problem, &Settings::default()));
     assert_eq!([weighted.status, plain.status], [Status::Optimal; 2]);
     assert!((weighted.value / plain.value - 1.0).abs() < 1e-4);
-    assert_eq!(weighted.unassigned, Vec::from_iter((0..500).step_by(4)));
+    assert_eq!(
+        planted_model::left_out(&weighted.groups, 500),
+        Vec::from_iter((0..500).step_by(4))
+    );
 }
 
 #[test]
@@ -385,7 +389,10 @@ fn each_conflict_is_named() {
                 .contains(char::is_numeric)
         );
         assert_eq!(
-            (solution.status, solution.conflict),
+            (
+                solution.status,
+                solution.details.clustering.unwrap().conflict
+            ),
             (Status::Infeasible, Some(conflict))
         );
     }

@@ -1,6 +1,7 @@
 //! Altered certificates: whatever the checker still accepts must still be true.
 
-use planted_certify::check::{ClusterNode, Cut, Eta, Packed, Spectral};
+use planted_certify::check::kernel::ClusterNode;
+use planted_certify::check::{Cut, Eta, Packed, Spectral};
 use planted_certify::{Certificate, Rejection, Step};
 use planted_solve::model::Instance;
 use planted_solve::model::ndarray::{Array2, Axis, array};

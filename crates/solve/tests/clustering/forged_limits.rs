@@ -1,9 +1,8 @@
 //! Arbitrary steps under constraints, each as strong as the checker will take: none proves too much.
 
 use planted_certify::Step;
-use planted_certify::check::{
-    ClusterNode, Cut, Eigenvalues, Packed, Prices, Spectral, proved_score,
-};
+use planted_certify::check::kernel::ClusterNode;
+use planted_certify::check::{Cut, Eigenvalues, Packed, Prices, Spectral, proved_score};
 use planted_certify::multipliers::complete;
 use planted_linalg::SymmetricEigen;
 use planted_solve::model::{Clustering, Instance};

@@ -70,13 +70,13 @@ fn the_default_cut_parts_two_circles() {
 #[test]
 fn a_long_cycle_is_bounded_by_its_known_eigenvalues() {
     let n = 5000;
-    let cycle = Graph::from_edges(n + 2, (0..n).map(|v| (v, (v + 1) % n)));
+    let cycle = Graph::try_from_edges(n + 2, (0..n).map(|v| (v, (v + 1) % n))).unwrap();
     let solution = verified(
         Input::Graph(&cycle),
         &problem(5, Objective::NormalizedCut),
         &Settings::default(),
     );
-    assert_eq!(solution.unassigned, [n, n + 1]);
+    assert_eq!(planted_model::left_out(&solution.groups, n + 2), [n, n + 1]);
     // Five arcs of equal length cut 5 · 2/2000.
     assert!(
         (0.005..0.0051).contains(&solution.value),
@@ -88,7 +88,7 @@ fn a_long_cycle_is_bounded_by_its_known_eigenvalues() {
 
     // Thicker, its eigenvalues are the better bound.
     let band = |v: usize| (1..=40).map(move |step| (v, (v + step) % n));
-    let band = Graph::from_edges(n, (0..n).flat_map(band));
+    let band = Graph::try_from_edges(n, (0..n).flat_map(band)).unwrap();
     let solution = verified(
         Input::Graph(&band),
         &problem(3, Objective::NormalizedCut),

@@ -122,7 +122,10 @@ fn the_clean_up_leaves_out_only_some_of_the_blur() {
         &Settings::default(),
     )
     .unwrap();
-    assert!((1..30).contains(&solution.unassigned.len()) && solution.value <= solution.bound);
+    assert!(
+        (1..30).contains(&planted_model::left_out(&solution.groups, 80).len())
+            && solution.value <= solution.bound
+    );
     for group in &solution.groups {
         let from_first = group
             .iter()

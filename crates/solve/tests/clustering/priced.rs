@@ -71,7 +71,7 @@ fn prices_prove_thousands_of_points_at_any_scale_and_on_any_threads() {
         let value = solve(&((&points + offset) * scale), 2).value / (scale * scale);
         assert!((value / one.value - 1.0).abs() < 1e-4);
     }
-    let centre = &one.centres.unwrap()[0];
+    let centre = &one.details.clustering.unwrap().centres.unwrap()[0];
     let mean =
         one.groups[0].iter().map(|&i| points[[i, 1]]).sum::<f64>() / one.groups[0].len() as f64;
     assert!((centre[1] - mean).abs() < 1e-9);

@@ -95,7 +95,7 @@ fn random_proofs_about_bicliques_are_true() {
         let [min_left, min_right] = [(); 2].map(|()| rng.random_range(1..4));
         let optimum = small::most_edges(&graph, [min_left, min_right]);
         let side = if seed % 2 == 0 { 7 } else { 100 };
-        let graph = Bipartite::from_edges(side, side, graph.edges());
+        let graph = Bipartite::try_from_edges(side, side, graph.edges()).unwrap();
         let instance = Instance::new(
             Input::Bipartite(&graph),
             &Problem::Biclique {
@@ -161,7 +161,7 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
         let mut rng = rng(seed);
         let added = [(); 4].map(|()| (rng.random_range(0..10), rng.random_range(0..10)));
         let graph = small::graph(&mut rng, 10);
-        let richer = Graph::from_edges(10, graph.edges().chain(added));
+        let richer = Graph::try_from_edges(10, graph.edges().chain(added)).unwrap();
         for (problem, k) in [(CLIQUE, 1), (Problem::DisjointCliques { k: 2 }, 2)] {
             let optimum = small::most_covered(&richer, k);
             accepted += spoil(
@@ -173,7 +173,7 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
             );
         }
         let graph = small::bipartite(&mut rng, 10, 10);
-        let richer = Bipartite::from_edges(10, 10, graph.edges().chain(added));
+        let richer = Bipartite::try_from_edges(10, 10, graph.edges().chain(added)).unwrap();
         let (problem, optimum) = (
             Problem::Biclique {
                 min_left: 2,
@@ -197,7 +197,7 @@ fn spoilt_proofs_and_changed_graphs_confirm_nothing_false() {
 
 #[test]
 fn steps_that_lose_vertices_are_rejected() {
-    let cycle = Graph::from_edges(5, (0..5).map(|v| (v, (v + 1) % 5)));
+    let cycle = Graph::try_from_edges(5, (0..5).map(|v| (v, (v + 1) % 5))).unwrap();
     let instance = Instance::new(Input::Graph(&cycle), &CLIQUE).unwrap();
     let check = |steps: &[Step]| {
         Proved::check(&instance, steps.to_vec())
@@ -228,10 +228,10 @@ fn a_deep_tree_is_rejected_before_it_fills_the_memory() {
         let steps = (0..50_000).rev().map(step).collect();
         Proved::check(&instance, steps).unwrap_err().to_string()
     };
-    let graph = Graph::from_edges(500_000, []);
+    let graph = Graph::try_from_edges(500_000, []).unwrap();
     let problem = Problem::DisjointCliques { k: 100_000 };
     assert!(rejection(Input::Graph(&graph), problem, Step::Branch).contains("MiB"));
-    let star = Bipartite::from_edges(1, 500_000, (0..500_000).map(|r| (0, r)));
+    let star = Bipartite::try_from_edges(1, 500_000, (0..500_000).map(|r| (0, r))).unwrap();
     let problem = Problem::Biclique {
         min_left: 1,
         min_right: 1,

@@ -67,7 +67,7 @@ fn cliques_in_adjacency_lists() {
         // Neighbours lie close on a ring, so the core is the whole graph and has many triangles.
         let (order, mut rng) = (6000, rng(seed));
         let near = (0..order).flat_map(|v| (1..30).map(move |step| (v, (v + step) % order)));
-        let graph = Graph::from_edges(order, near.filter(|_| rng.random_bool(0.4)));
+        let graph = Graph::try_from_edges(order, near.filter(|_| rng.random_bool(0.4))).unwrap();
         assert!(graph.as_bits().is_none());
         let around = |v| {
             Graph::from_bits(graph.induced(&Vec::from_iter(graph.neighbors(v).filter(|&u| u < v))))
@@ -103,7 +103,7 @@ fn disjoint_cliques_by_branching_on_cliques() {
     for seed in 0..200 {
         let cycles = (0..12).map(|v| (v, if v < 5 { (v + 1) % 5 } else { 5 + (v - 4) % 7 }));
         let chords = small::sparse(&mut rng(seed), 12, seed as usize % 9);
-        let graph = Graph::from_edges(12, cycles.chain(chords.edges()));
+        let graph = Graph::try_from_edges(12, cycles.chain(chords.edges())).unwrap();
         let k = 5 + seed as usize % 2;
         let (input, problem) = (Input::Graph(&graph), Problem::DisjointCliques { k });
         let solution = proved(input, &problem);
@@ -122,8 +122,9 @@ fn disjoint_cliques_by_branching_on_cliques() {
 fn disjoint_cliques_in_adjacency_lists() {
     for seed in 0..12 {
         let (graph, k) = (small::graph(&mut rng(seed), 10), 2 + seed as usize % 2);
-        let graph = Graph::from_edges(12, graph.edges());
-        let spread = Graph::from_edges(5000, graph.edges().map(|(u, v)| (400 * u, 400 * v)));
+        let graph = Graph::try_from_edges(12, graph.edges()).unwrap();
+        let spread =
+            Graph::try_from_edges(5000, graph.edges().map(|(u, v)| (400 * u, 400 * v))).unwrap();
         let problem = Problem::DisjointCliques { k };
         assert_optimum(
             Input::Graph(&spread),
@@ -148,7 +149,9 @@ fn bicliques_with_minimum_sides() {
         };
         assert_optimum(Input::Bipartite(&graph), &problem, optimum, seed);
         // The same graph, mirrored, among enough isolated vertices to be kept as lists.
-        let spread = Bipartite::from_edges(200, 130, graph.edges().map(|(l, r)| (10 * r, 11 * l)));
+        let spread =
+            Bipartite::try_from_edges(200, 130, graph.edges().map(|(l, r)| (10 * r, 11 * l)))
+                .unwrap();
         let problem = Problem::Biclique {
             min_left: min_right,
             min_right: min_left,

@@ -85,7 +85,7 @@ fn bicliques() {
             .flatten()
             .for_each(|v| *v *= spread);
         let edges = graph.edges().map(|(l, r)| (spread * l, spread * r));
-        let graph = Bipartite::from_edges(spread * left, spread * right, edges);
+        let graph = Bipartite::try_from_edges(spread * left, spread * right, edges).unwrap();
         let problem = Problem::Biclique {
             min_left,
             min_right,
@@ -96,7 +96,7 @@ fn bicliques() {
 
 #[test]
 fn a_list_stops_at_its_limit_and_is_then_not_whole() {
-    let matching = Graph::from_edges(40, (0..20).map(|v| (2 * v, 2 * v + 1)));
+    let matching = Graph::try_from_edges(40, (0..20).map(|v| (2 * v, 2 * v + 1))).unwrap();
     let input = Input::Graph(&matching);
     let solution = listed(input, &INDEPENDENT, 7);
     assert_eq!((solution.answers.len(), solution.complete), (7, false));
@@ -125,7 +125,8 @@ fn multipliers_prove_a_planted_answer_unique() {
         .instance
         .edges()
         .filter(|&edge| edge != (twin.min(clique[0]), twin.max(clique[0])));
-    let richer = Graph::from_edges(1000, others.chain(clique[1..].iter().map(|&v| (v, twin))));
+    let richer =
+        Graph::try_from_edges(1000, others.chain(clique[1..].iter().map(|&v| (v, twin)))).unwrap();
     assert_eq!(listed(Input::Graph(&richer), &CLIQUE, 9).answers.len(), 2);
 
     let sides = synth::biclique([400, 400], [50, 40], Noise::HALF, 0).unwrap();

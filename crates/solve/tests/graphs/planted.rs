@@ -71,7 +71,7 @@ fn a_clique_hidden_in_a_network() {
 #[test]
 fn the_independent_set_of_a_large_tree_needs_no_search() {
     // In a complete binary tree, every other level from the leaves up is a largest one.
-    let tree = Graph::from_edges(8191, (1..8191).map(|v| (v, (v - 1) / 2)));
+    let tree = Graph::try_from_edges(8191, (1..8191).map(|v| (v, (v - 1) / 2))).unwrap();
     let solution = proved(Input::Graph(&tree), &Problem::Clique { complement: true });
     assert_eq!((solution.value, solution.method), (5461.0, "reduction"));
 }

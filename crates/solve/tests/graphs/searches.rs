@@ -73,7 +73,7 @@ fn a_search_keeps_to_its_budget_and_its_limits() {
             (5 + v, 10),
         ]
     };
-    let graph = Graph::from_edges(11, (0..5).flat_map(around));
+    let graph = Graph::try_from_edges(11, (0..5).flat_map(around)).unwrap();
     let needed = (0..)
         .find(|&budget| bound(&graph, Step::Search(2, budget)).is_ok())
         .unwrap();
@@ -88,7 +88,10 @@ fn a_search_keeps_to_its_budget_and_its_limits() {
             .contains("too large")
     );
     for order in [MAX_SEARCH_ORDER, MAX_SEARCH_ORDER + 1] {
-        let checked = bound(&Graph::from_edges(order, []), Step::Conflicts(1));
+        let checked = bound(
+            &Graph::try_from_edges(order, []).unwrap(),
+            Step::Conflicts(1),
+        );
         assert_eq!(checked.is_ok(), order == MAX_SEARCH_ORDER);
     }
 }

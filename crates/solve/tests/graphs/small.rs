@@ -18,15 +18,16 @@ fn pairs(rng: &mut ChaCha8Rng, rows: usize, cols: usize) -> Vec<(usize, usize)> 
 }
 
 pub(crate) fn graph(rng: &mut ChaCha8Rng, order: usize) -> Graph {
-    Graph::from_edges(
+    Graph::try_from_edges(
         order,
         pairs(rng, order, order).into_iter().filter(|(i, j)| i < j),
     )
+    .unwrap()
 }
 
 pub(crate) fn sparse(rng: &mut ChaCha8Rng, order: usize, edges: usize) -> Graph {
     let edge = |_| (rng.random_range(0..order), rng.random_range(0..order));
-    Graph::from_edges(order, (0..edges).map(edge))
+    Graph::try_from_edges(order, (0..edges).map(edge)).unwrap()
 }
 
 /// `graph` with weights that tie often, or include 0, or are vast.
@@ -85,7 +86,7 @@ pub(crate) fn best_bicliques(graph: &Bipartite, minimum: [usize; 2]) -> Vec<Grou
 }
 
 pub(crate) fn bipartite(rng: &mut ChaCha8Rng, left: usize, right: usize) -> Bipartite {
-    Bipartite::from_edges(left, right, pairs(rng, left, right))
+    Bipartite::try_from_edges(left, right, pairs(rng, left, right)).unwrap()
 }
 
 /// The clique number, by listing every clique.

@@ -15,7 +15,7 @@ fn shuffled(order: usize, mut joins: impl FnMut(usize, usize) -> bool) -> Graph 
     names.shuffle(&mut rng(0));
     let pairs = (0..order).flat_map(|v| (0..v).map(move |u| (u, v)));
     let edges = pairs.filter(|&(u, v)| joins(u, v));
-    Graph::from_edges(order, edges.map(|(u, v)| (names[u], names[v])))
+    Graph::try_from_edges(order, edges.map(|(u, v)| (names[u], names[v]))).unwrap()
 }
 
 /// Binary codes of length 8 and distance 3 have at most 20 words (Best, Brouwer, MacWilliams,
@@ -54,7 +54,10 @@ fn blocks_are_bounded_one_by_one() {
             (5 + v, 10),
         ]
     };
-    let (block, mut rng) = (Graph::from_edges(11, (0..5).flat_map(around)), rng(2));
+    let (block, mut rng) = (
+        Graph::try_from_edges(11, (0..5).flat_map(around)).unwrap(),
+        rng(2),
+    );
     let graph = shuffled(176, |u, v| match u / 11 == v / 11 {
         true => block.has_edge(u % 11, v % 11),
         false => (u % 11 < 2 && v % 11 < 2) || rng.random_bool(0.98),

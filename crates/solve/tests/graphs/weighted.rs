@@ -53,8 +53,9 @@ fn sparse_independent_sets() {
 
 #[test]
 fn large_graphs_with_known_independent_sets() {
-    let pentagons = Graph::from_edges(1500, (0..1500).map(|v| (v, v / 5 * 5 + (v + 1) % 5)));
-    let path = Graph::from_edges(50_000, (1..50_000).map(|v| (v - 1, v)));
+    let pentagons =
+        Graph::try_from_edges(1500, (0..1500).map(|v| (v, v / 5 * 5 + (v + 1) % 5))).unwrap();
+    let path = Graph::try_from_edges(50_000, (1..50_000).map(|v| (v - 1, v))).unwrap();
     let petersen = |v: usize| [(v, (v + 1) % 5), (v, v + 5), (v + 5, (v + 2) % 5 + 5)];
     let copies = (0..40).flat_map(|copy| {
         (0..5)
@@ -62,11 +63,11 @@ fn large_graphs_with_known_independent_sets() {
             .map(move |(u, v)| (10 * copy + u, 10 * copy + v))
     });
     let around = |v: usize| [(v, v / 60 * 60 + (v + 1) % 60), (v, (v + 60) % 3600)];
-    let torus = Graph::from_edges(3600, (0..3600).flat_map(around));
+    let torus = Graph::try_from_edges(3600, (0..3600).flat_map(around)).unwrap();
     for (graph, optimum, method) in [
         (pentagons, 600.0, Some("reduction")),
         (path, 25_000.0, Some("reduction")),
-        (Graph::from_edges(400, copies), 160.0, None),
+        (Graph::try_from_edges(400, copies).unwrap(), 160.0, None),
         (torus, 1800.0, Some("a matching")),
     ] {
         let solution = proved(Input::Graph(&graph), &INDEPENDENT);
@@ -105,7 +106,9 @@ fn bipartite_independent_sets() {
 #[test]
 fn decimal_weights_add_exactly() {
     let weights = Weights::from_reals(&[0.1, 0.2, 0.29]).unwrap();
-    let graph = Graph::from_edges(3, [(0, 1)]).with_weights(Some(weights));
+    let graph = Graph::try_from_edges(3, [(0, 1)])
+        .unwrap()
+        .with_weights(Some(weights));
     assert_eq!(proved(Input::Graph(&graph), &CLIQUE).value, 0.3);
     assert_eq!(proved(Input::Graph(&graph), &INDEPENDENT).value, 0.49);
     assert_eq!(

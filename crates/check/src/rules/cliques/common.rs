@@ -9,7 +9,7 @@ use super::node::{Cliques, remove};
 use super::search::{self, MAX_BRANCHINGS, MAX_SEARCH_ORDER};
 use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
-use crate::replay::{Outcome, Search};
+use crate::replay::{Deferred, Outcome};
 use crate::steps::Spectral;
 
 impl<'a> Cliques<'a> {
@@ -47,7 +47,7 @@ impl<'a> Cliques<'a> {
             let (adjacency, weights) = self.dense();
             search::no_heavier_clique(&adjacency, &weights, (size, branchings), &meter)
         });
-        Ok(Outcome::Searched(bound, Search { cost, run }))
+        Ok(Outcome::Searched(bound, Deferred { cost, run }))
     }
 
     /// The vertex joins one of the begun cliques, or a fresh one, or none. The fresh ones are

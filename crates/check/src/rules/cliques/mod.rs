@@ -3,6 +3,7 @@
 mod colouring;
 mod common;
 mod node;
+mod retired;
 pub(crate) mod search;
 mod several;
 mod single;
@@ -15,6 +16,10 @@ use crate::replay::{Outcome, Subproblem};
 use crate::steps::Step;
 
 impl<'a> Subproblem<'a> for Cliques<'a> {
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "no other step proves anything here"
+    )]
     fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection> {
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.worth(u64::MAX)),

@@ -32,18 +32,6 @@ impl Cliques<'_> {
         })
     }
 
-    /// The same with the price 1 for the listed candidates and 0 for the others, as certificates
-    /// of version 1 have it.
-    pub(super) fn cover(self, vertices: &[u32]) -> Result<Self, Rejection> {
-        require(vertices.is_sorted(), "a cover's list descends")?;
-        let mut rest = self.candidates.clone();
-        rest.retain(|v| vertices.binary_search(v).is_err());
-        let covered = self.weight_of(&self.candidates) - self.weight_of(&rest);
-        let mut child = self.plain(rest, 1, covered);
-        child.scale.factor *= self.cliques() as u128;
-        Ok(child)
-    }
-
     /// If an answer has a clique inside `clique`, it may as well have all of it, and the others
     /// give up what they have of it: the first child. The second excuses such answers.
     ///

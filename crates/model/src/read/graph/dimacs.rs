@@ -4,8 +4,8 @@ use std::io::{BufReader, Read};
 
 use super::edge_set::{check_count, check_room, is_edge};
 use super::vertex_weights::{OwnWeights, weight};
-use crate::bits;
-use crate::graph::GraphBuilder;
+use crate::data::bits;
+use crate::data::graph::GraphBuilder;
 use crate::read::prelude::*;
 
 /// The numbers of vertices and edges in `p edge 5 7`.

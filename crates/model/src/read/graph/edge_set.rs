@@ -1,7 +1,7 @@
 //! Listed edges, with their weights and directions, on their way to becoming data.
 
 use super::sides;
-use crate::lists::Lists;
+use crate::data::lists::Lists;
 use crate::read::prelude::*;
 use crate::read::symmetric::{self, Listing};
 use crate::{Bipartite, Graph};

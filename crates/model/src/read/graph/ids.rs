@@ -145,7 +145,7 @@ impl Numbers {
         }
         let mut present = vec![0u64; largest as usize / 64 + 1];
         numbers.for_each(|number| present[number as usize / 64] |= 1 << (number % 64));
-        let sorted = Vec::from_iter(crate::bits::ones(&present).map(|number| number as u32));
+        let sorted = Vec::from_iter(crate::data::bits::ones(&present).map(|number| number as u32));
         let block = |before: &mut u32, &word: &u64| {
             Some((word, std::mem::replace(before, *before + word.count_ones())))
         };

@@ -2,7 +2,7 @@
 
 use super::edge_set::{check_count, check_room};
 use super::vertex_weights::{OwnWeights, weight};
-use crate::lists::Lists;
+use crate::data::lists::Lists;
 use crate::read::prelude::*;
 
 struct Header {

@@ -71,7 +71,8 @@ fn heads_edges(table: &Survey, header: &Row) -> bool {
     let is_wide = columns.len() > 4 || (columns.len() > 3 && !are_whole(rows, ends[0]));
     let is_matrix = has_bits
         || (is_generic && (is_wide || (rows.len() > 2 && sample.are_mirrored(rows, &columns))));
-    !(are_numbers && is_matrix) && !rows.iter().any(|row| row.get(0) == header.get(ends[0]))
+    let is_repeated = rows.iter().any(|row| row.get(0) == header.get(ends[0]));
+    !(is_repeated || are_numbers && is_matrix)
 }
 
 fn is_adjacency(table: &Survey, kind: Kind) -> bool {

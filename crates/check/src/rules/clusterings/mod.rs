@@ -1,0 +1,33 @@
+//! The rules for clusterings.
+
+mod alone;
+mod boxes;
+mod hinges;
+pub(crate) mod networks;
+pub(crate) mod node;
+pub(crate) mod placements;
+pub(crate) mod points;
+
+use std::borrow::Borrow;
+
+use planted_model::Clustering;
+
+use crate::budget::Meter;
+use crate::rejection::Rejection;
+use crate::replay::replay;
+use crate::steps::Step;
+use node::ClusterNode;
+
+pub(super) fn replayed(
+    clustering: &Clustering,
+    steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
+    meter: Meter,
+) -> Result<f64, Rejection> {
+    let mut steps = steps.into_iter().peekable();
+    let first = steps.peek().and_then(|step| step.as_ref().ok());
+    let Some(Step::Alone(rows)) = first.map(Borrow::borrow) else {
+        return replay(ClusterNode::root(clustering), steps, meter);
+    };
+    let (score, rest) = alone::alone(clustering, rows, &meter)?;
+    Ok(replay(ClusterNode::root(&rest), steps.skip(1), meter)?.max(score))
+}

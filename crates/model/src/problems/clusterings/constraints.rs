@@ -1,0 +1,119 @@
+//! The constraints of a clustering, once they are known to be about its items.
+
+use super::options::ClusterOptions;
+use crate::data::network::components;
+use crate::problems::answer::{AnswerError, labels};
+use crate::{Objective, Parameter, ProblemError};
+
+/// Which sets of k groups are answers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constraints {
+    /// The fewest and the most items of a group.
+    pub sizes: [usize; 2],
+    /// Whether those limits rule out any group.
+    pub limits_sizes: bool,
+    /// The most items that an answer may leave out, beyond those set aside.
+    pub most_left_out: usize,
+    /// The pairs that share a group.
+    pub together: Vec<[usize; 2]>,
+    /// The pairs that do not.
+    pub apart: Vec<[usize; 2]>,
+    /// The items that are no part of the problem, ascending: isolated vertices, and rows of no weight.
+    pub set_aside: Vec<usize>,
+    items: usize,
+}
+
+impl Constraints {
+    pub(super) fn new(
+        options: &ClusterOptions,
+        objective: Objective,
+        items: usize,
+        set_aside: Vec<usize>,
+    ) -> Result<Self, ProblemError> {
+        let refuse = |reason| Err(ProblemError::Mismatch(reason));
+        if options.outliers > 0 && !objective.terms().is_of_squares() {
+            return Err(ProblemError::Unsuited(Parameter::Outliers, objective));
+        }
+        let mut links = options.together.iter().chain(&options.apart);
+        if links.any(|&[a, b]| a == b || a.max(b) >= items) {
+            return refuse("a link does not name two different items");
+        }
+        let is_aside = |item: &usize| set_aside.binary_search(item).is_ok();
+        if options.together.iter().flatten().any(is_aside) {
+            return refuse("an isolated item, or one of no weight, is linked to share a group");
+        }
+        let count = items - set_aside.len();
+        // One more than all is as impossible as any larger minimum, and cannot overflow.
+        let least = options.min_size.unwrap_or(1).clamp(1, count + 1);
+        let most = options.max_size.unwrap_or(count).min(count);
+        let apart = options.apart.iter().copied();
+        Ok(Self {
+            sizes: [least, most],
+            limits_sizes: least > 1 || most < count,
+            most_left_out: match objective.terms().ceiling {
+                None => count,
+                Some(_) => options.outliers.min(count),
+            },
+            together: options.together.clone(),
+            apart: apart.filter(|pair| !pair.iter().any(is_aside)).collect(),
+            set_aside,
+            items,
+        })
+    }
+
+    /// The number of items that are not set aside.
+    pub fn count(&self) -> usize {
+        self.items - self.set_aside.len()
+    }
+
+    /// Whether sizes, links or a number of outliers bind the groups.
+    pub fn bind(&self) -> bool {
+        self.limits_sizes
+            || !(self.together.is_empty() && self.apart.is_empty())
+            || ![0, self.count()].contains(&self.most_left_out)
+    }
+
+    /// Each item that is not set aside, with its *block*: the items that links keep together with
+    /// it. Blocks are numbered in the order of their first items.
+    pub fn blocks(&self) -> Vec<(usize, usize)> {
+        let is_member = |item: &usize| self.set_aside.binary_search(item).is_err();
+        let place = |item: usize| item - self.set_aside.partition_point(|&other| other < item);
+        let pairs = self.together.iter().map(|pair| pair.map(place));
+        (0..self.items)
+            .filter(is_member)
+            .zip(components(self.count(), pairs))
+            .collect()
+    }
+
+    /// Passes disjoint `groups` of items that meet the constraints.
+    pub(super) fn admit(&self, groups: &[Vec<usize>]) -> Result<(), AnswerError> {
+        let require = |holds: bool, fault| holds.then_some(()).ok_or(AnswerError(fault));
+        let sizes = groups.iter().map(Vec::len);
+        if self.bind() || !self.set_aside.is_empty() {
+            let labels = labels(groups, self.items);
+            let share = |&[a, b]: &[usize; 2]| labels[a].is_some() && labels[a] == labels[b];
+            require(
+                self.set_aside.iter().all(|&item| labels[item].is_none()),
+                "an isolated item, or one of no weight, is in a group",
+            )?;
+            require(
+                self.together.iter().all(share),
+                "two items that must share a group do not",
+            )?;
+            require(
+                !self.apart.iter().any(share),
+                "two items that must be apart share a group",
+            )?;
+            require(
+                sizes.clone().min() >= Some(self.sizes[0]),
+                "a group is smaller than the least size",
+            )?;
+            require(
+                sizes.clone().max() <= Some(self.sizes[1]),
+                "a group is larger than the greatest size",
+            )?;
+        }
+        let covers = sizes.sum::<usize>() + self.most_left_out >= self.count();
+        require(covers, AnswerError::LEFT_OUT.0)
+    }
+}

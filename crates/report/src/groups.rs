@@ -1,0 +1,126 @@
+//! Groups by the input's own names.
+
+use planted_model::words::counted;
+use planted_model::{Groups, Input, Names, Problem, Shape, left_out};
+
+use crate::subject::Subject;
+use crate::wording::{SIDES, printable};
+
+/// Past these, a list is cut short: the JSON has it all.
+const MOST_NAMES: usize = 60;
+pub(crate) const MOST_GROUPS: usize = 30;
+
+/// The rows or pixels that an answer with these `members` leaves out, if it is about them all.
+pub(crate) fn unassigned(
+    subject: &Subject,
+    problem: &Problem,
+    members: &[Vec<usize>],
+) -> Vec<usize> {
+    let (items, placed) = (subject.names.count(), members.iter().map(Vec::len).sum());
+    match problem.description().shape == Shape::Partition && (1..items).contains(&placed) {
+        true => left_out(members, items),
+        false => Vec::new(),
+    }
+}
+
+/// Says how many optimal `answers` there are, and shows the first ones.
+pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> Vec<String> {
+    let count = counted(answers.len(), "optimal answer", "optimal answers");
+    let mut all = vec![match (complete, answers.len()) {
+        (true, 1) => "all: this optimal answer is proved to be the only one".to_owned(),
+        (true, _) => format!("all: {count}, and it is proved that there is no other"),
+        (false, _) => format!("listed: {count}, with no proof that there is no other"),
+    }];
+    for (number, groups) in (1..).zip(answers).take(MOST_GROUPS) {
+        let titled = |line| match answers.len() {
+            1 => line,
+            _ => format!("answer {number}, {line}"),
+        };
+        all.extend(lines(subject, groups).into_iter().map(titled));
+    }
+    let more = answers
+        .len()
+        .checked_sub(MOST_GROUPS)
+        .filter(|&more| more > 0);
+    all.extend(more.map(|more| format!("and {more} more (the JSON lists all)")));
+    all
+}
+
+/// A line for each of the first groups.
+pub(crate) fn lines(subject: &Subject, groups: &[Vec<usize>]) -> Vec<String> {
+    let of_group = |(index, group): (usize, &Vec<usize>)| {
+        let title = match subject.input {
+            Input::Bipartite(_) => SIDES[index].to_owned(),
+            Input::Graph(_) if groups.len() == 1 => "vertices".to_owned(),
+            Input::Image(_) => format!("segment {}", index + 1),
+            _ => format!("group {}", index + 1),
+        };
+        line(subject, &title, group, subject.names_of(index))
+    };
+    let mut lines = Vec::from_iter(groups.iter().enumerate().take(MOST_GROUPS).map(of_group));
+    if groups.len() > MOST_GROUPS {
+        lines.push(format!(
+            "and {} more groups (the JSON lists all)",
+            groups.len() - MOST_GROUPS
+        ));
+    }
+    lines
+}
+
+/// A line for each kind of link that `problem` has.
+pub(crate) fn links(subject: &Subject, problem: &Problem) -> Vec<String> {
+    let Problem::Cluster { options, .. } = problem else {
+        return Vec::new();
+    };
+    let line = |(title, pairs): (&str, &Vec<[usize; 2]>)| {
+        let shown = pairs
+            .iter()
+            .take(MOST_NAMES / 2)
+            .map(|pair| list(pair, subject.names));
+        let rest = if pairs.len() > MOST_NAMES / 2 {
+            "; …"
+        } else {
+            ""
+        };
+        format!(
+            "{title} ({}): {}{rest}",
+            pairs.len(),
+            Vec::from_iter(shown).join("; ")
+        )
+    };
+    let kinds = [("together", &options.together), ("apart", &options.apart)];
+    kinds
+        .into_iter()
+        .filter(|(_, pairs)| !pairs.is_empty())
+        .map(line)
+        .collect()
+}
+
+/// A line for some of the items, unless there are none.
+pub(crate) fn remark(subject: &Subject, title: &str, items: &[usize]) -> Option<String> {
+    (!items.is_empty()).then(|| line(subject, title, items, subject.names))
+}
+
+/// `title (3): a, b, c`. Pixels are only counted.
+fn line(subject: &Subject, title: &str, items: &[usize], names: &Names) -> String {
+    match subject.input {
+        Input::Image(_) => format!("{title}: {}", counted(items.len(), "pixel", "pixels")),
+        _ => format!("{title} ({}): {}", items.len(), list(items, names)),
+    }
+}
+
+pub(crate) fn list(items: &[usize], names: &Names) -> String {
+    let shown = items.iter().take(MOST_NAMES).map(|&item| {
+        let name = printable(&names.get(item));
+        if name.contains(',') {
+            format!("\"{name}\"")
+        } else {
+            name
+        }
+    });
+    let list = shown.collect::<Vec<_>>().join(", ");
+    match items.len().saturating_sub(MOST_NAMES) {
+        0 => list,
+        others => format!("{list} and {others} more"),
+    }
+}

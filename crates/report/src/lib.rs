@@ -1,0 +1,18 @@
+//! What the command and the Python package say about a run: one [`Report`], its wording, and its
+//! pictures. A front end only spells the names of its own settings.
+
+pub mod files;
+mod groups;
+mod margins;
+mod palette;
+pub mod plot;
+mod record;
+pub mod relaxation;
+mod report;
+mod subject;
+pub mod text;
+pub mod verdict;
+pub mod wording;
+
+pub use report::{Report, Task};
+pub use subject::{Setting, Spelling, Subject};

@@ -1,0 +1,91 @@
+//! An answer as an SVG picture.
+
+mod canvas;
+mod layout;
+mod matrix;
+mod network;
+pub mod range;
+mod scatter;
+
+use anyhow::Result;
+use planted_model::{Input, Instance, Problem};
+
+use crate::subject::Subject;
+use canvas::Canvas;
+use matrix::Side;
+
+/// Draws `groups`, an answer to `problem`, under the heading `title`.
+pub fn svg(
+    subject: &Subject,
+    problem: &Problem,
+    groups: &[Vec<usize>],
+    title: &str,
+) -> Result<String> {
+    canvas::page(title, |canvas| draw(canvas, subject, problem, groups))
+}
+
+fn draw(
+    canvas: &Canvas,
+    subject: &Subject,
+    problem: &Problem,
+    groups: &[Vec<usize>],
+) -> Result<()> {
+    let names = Some(subject.names);
+    match subject.input {
+        Input::Points(_) | Input::WeightedPoints(..) => {
+            scatter::draw(canvas, subject, problem, groups)?
+        }
+        Input::Network(edges) => network::draw(canvas, edges, groups)?,
+        Input::Graph(graph) => {
+            let side = Side::around(
+                groups,
+                graph.order(),
+                groups.iter().flatten().flat_map(|&v| graph.neighbors(v)),
+                names,
+            );
+            matrix::draw(canvas, &side, &side, "dark: an edge", |u, v| {
+                graph.has_edge(u, v).into()
+            })?;
+        }
+        Input::Bipartite(graph) => {
+            let (left, right) = groups.split_at(groups.len() / 2);
+            let near_right = right
+                .iter()
+                .flatten()
+                .flat_map(|&r| graph.right_neighbors(r));
+            let near_left = left.iter().flatten().flat_map(|&l| graph.left_neighbors(l));
+            let rows = Side::around(left, graph.left(), near_right.map(|&l| l as usize), names);
+            let columns = Side::around(
+                right,
+                graph.right(),
+                near_left.map(|&r| r as usize),
+                subject.column_names,
+            );
+            matrix::draw(canvas, &rows, &columns, "dark: an edge", |l, r| {
+                graph.has_edge(l, r).into()
+            })?;
+        }
+        Input::Similarity(entries) => {
+            let side = Side::throughout(groups, entries.nrows(), names);
+            matrix::draw(canvas, &side, &side, "darker: more alike", |i, j| {
+                entries[[i, j]]
+            })?;
+        }
+        Input::Distances(entries) => {
+            let side = Side::throughout(groups, entries.nrows(), names);
+            matrix::draw(canvas, &side, &side, "darker: nearer", |i, j| {
+                -entries[[i, j]]
+            })?;
+        }
+        Input::Image(_) => {
+            if let Instance::Clustering(items) = Instance::new(subject.input, problem)? {
+                let side = Side::throughout(groups, items.items(), None);
+                let mean = |i: usize, j: usize| {
+                    (items.score(i, j) / (items.mass(i) * items.mass(j))).estimate()
+                };
+                matrix::draw(canvas, &side, &side, "darker: more alike", mean)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Points by group: on their own axes, or on the first two principal components.
+
+use anyhow::Result;
+use ndarray::{Array2, Axis};
+use planted_linalg::PrincipalAxes;
+use planted_model::words::real;
+use planted_model::{Distances, Problem, left_out};
+use plotters::prelude::*;
+
+use super::canvas::{Canvas, FONT, above_legend, colour, label, padded, thinned};
+use crate::subject::Subject;
+
+/// More points than this would only hide each other.
+const MOST_SHOWN: usize = 4000;
+const MOST_IN_LEGEND: usize = 12;
+
+pub(super) fn draw(
+    canvas: &Canvas,
+    subject: &Subject,
+    problem: &Problem,
+    groups: &[Vec<usize>],
+) -> Result<()> {
+    let total = subject.names.count();
+    let others = left_out(groups, total);
+    let parts = groups
+        .iter()
+        .enumerate()
+        .map(|(index, group)| (group, Some(index)))
+        .chain([(&others, None)]);
+    let parts: Vec<_> = parts
+        .filter(|(items, _)| !items.is_empty())
+        .map(|(items, group)| (thinned(items, total, MOST_SHOWN), items.len(), group))
+        .collect();
+    let shown: Vec<_> = parts
+        .iter()
+        .flat_map(|(items, ..)| items.iter().copied())
+        .collect();
+    let (places, [across, up]) = project(subject, problem, &shown)?;
+
+    let style = |group: Option<usize>| match group {
+        Some(_) => colour(group).mix(0.85).filled(),
+        None => colour(None).stroke_width(1),
+    };
+    let entry = |&(_, size, group): &(_, usize, Option<usize>)| match group {
+        Some(index) => (format!("group {} ({size})", index + 1), style(group)),
+        None => (format!("unassigned ({size})"), style(group)),
+    };
+    let legend = parts
+        .iter()
+        .map(entry)
+        .filter(|_| parts.len() <= MOST_IN_LEGEND);
+    let canvas = above_legend(canvas, &Vec::from_iter(legend))?;
+    let [xs, ys] = [0, 1].map(|axis| padded(places.column(axis).into_iter().copied()));
+    let mut chart = ChartBuilder::on(&canvas)
+        .margin(12)
+        .x_label_area_size(48)
+        .y_label_area_size(72)
+        .build_cartesian_2d(xs, ys)?;
+    let sampled = if shown.len() < total {
+        format!("; {} of {total} points shown", shown.len())
+    } else {
+        String::new()
+    };
+    let tick = |value: &f64| real(*value);
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(BLACK.mix(0.08))
+        .label_style((FONT, 15))
+        .x_labels(8)
+        .x_label_formatter(&tick)
+        .y_label_formatter(&tick)
+        .x_desc(across + &sampled)
+        .y_desc(up)
+        .draw()?;
+    let radius = if shown.len() > 600 { 2 } else { 4 };
+    let mut places = places.rows().into_iter().map(|place| (place[0], place[1]));
+    for (items, _, group) in &parts {
+        let dot = |place| Circle::new(place, radius, style(*group));
+        chart.draw_series(places.by_ref().take(items.len()).map(dot))?;
+    }
+    Ok(())
+}
+
+/// Two coordinates for each of `shown`, and what to call the two axes.
+fn project(
+    subject: &Subject,
+    problem: &Problem,
+    shown: &[usize],
+) -> Result<(Array2<f64>, [String; 2])> {
+    let Problem::Cluster {
+        standardize,
+        options,
+        ..
+    } = problem
+    else {
+        unreachable!("points are clustered")
+    };
+    let distances = Distances::with_metric(subject.input, *standardize, options.metric)?;
+    let points = distances.table();
+    let name = |axis| {
+        subject
+            .column_names
+            .map_or_else(String::new, |names| label(&names.get(axis)))
+    };
+    match points.ncols() {
+        1 => {
+            let place = |(index, axis): (usize, usize)| {
+                if axis == 0 {
+                    points[[shown[index], 0]]
+                } else {
+                    (shown[index] + 1) as f64
+                }
+            };
+            Ok((
+                Array2::from_shape_fn((shown.len(), 2), place),
+                [name(0), "row".to_owned()],
+            ))
+        }
+        2 => Ok((points.select(Axis(0), shown), [name(0), name(1)])),
+        _ => principal_components(distances.centred(shown)),
+    }
+}
+
+fn principal_components(centred: Array2<f64>) -> Result<(Array2<f64>, [String; 2])> {
+    let variance = centred.fold(f64::MIN_POSITIVE, |sum, x| sum + x * x);
+    let found = PrincipalAxes::leading((&centred / variance.sqrt()).view(), 12, 8)?;
+    let places = found.project(centred.view());
+    let place = |at: (usize, usize)| places.get(at).copied().unwrap_or(0.0);
+    let name = |axis: usize| {
+        let share = 100.0 * found.squares.get(axis).map_or(0.0, |it| it.max(0.0));
+        format!(
+            "principal component {} ({share:.0}% of the variance)",
+            axis + 1
+        )
+    };
+    Ok((
+        Array2::from_shape_fn((centred.nrows(), 2), place),
+        [name(0), name(1)],
+    ))
+}

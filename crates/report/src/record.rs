@@ -1,0 +1,103 @@
+//! A report as JSON. `docs/cli.md` has its keys.
+
+use planted_model::{Names, Problem, Status};
+use serde_json::{Map, Number, Value, json};
+
+use crate::report::Report;
+
+impl Report<'_> {
+    /// The record, in which `list` stands for each list of items. A key that does not apply is absent.
+    pub fn record(&self, mut list: impl FnMut(&[usize], &Names) -> Value) -> Map<String, Value> {
+        let (subject, solution, problem) = (&self.subject, &self.solution, &self.solution.problem);
+        let (members, details) = (solution.members(), self.clustering());
+        let mut lists = |groups: &[Vec<usize>]| -> Value {
+            let named = |(index, group): (usize, &Vec<usize>)| list(group, subject.names_of(index));
+            groups.iter().enumerate().map(named).collect()
+        };
+        let (groups, answers) = (
+            lists(&members),
+            Vec::from_iter(solution.answers.iter().map(|it| lists(it))),
+        );
+        let number = |value| number(problem, solution.status, value);
+        let always = json!({
+            "problem": problem.description().name,
+            "status": solution.status,
+            "value": number(solution.value),
+            "bound": number(solution.bound),
+            "certified_bound": number(self.certified_bound),
+            "gap": solution.gap,
+            "groups": null,
+            "unassigned": list(&self.unassigned(&members), subject.names),
+            "method": solution.method,
+            "stopped_by": solution.stopped_by.name(),
+            "seconds": self.seconds,
+            "notes": self.notes,
+        });
+        let (objective, sigma, neighbours) = match *problem {
+            Problem::Cluster {
+                objective,
+                sigma,
+                ref options,
+                ..
+            } => (Some(objective), sigma, options.neighbours),
+            Problem::Segment { objective, .. } => (Some(objective), None, None),
+            _ => (None, None, None),
+        };
+        let centres = details.and_then(|it| it.centres.as_ref());
+        let labels = self.labels.as_ref().map(|it| {
+            let moved = list(&it.moved, subject.names);
+            json!({"status": it.status, "value": it.value, "gap": it.gap, "moved": moved})
+        });
+        let ambiguous = Some(self.ambiguous()).filter(|items| !items.is_empty());
+        let sometimes = json!({
+            "complete": self.is_listing.then_some(solution.complete),
+            "centres": centres,
+            "sizes": centres.map(|_| Vec::from_iter(members.iter().map(Vec::len))),
+            "spreads": details.and_then(|it| it.spreads.as_ref()),
+            "scales": details.and_then(|it| it.scales.as_ref()),
+            "silhouette": self.silhouette,
+            "conflict": self.conflict(),
+            "scope": solution.scope(),
+            "k": problem.description().k,
+            "objective": objective,
+            "sigma": sigma,
+            "neighbours": neighbours,
+            "ambiguous": ambiguous.map(|items| list(items, subject.names)),
+            "labels": labels,
+            "relaxation": self.relaxation,
+            "margins": self.margins,
+        });
+        let mut record =
+            Map::from_iter(entries(always).chain(entries(sometimes).filter(|it| !it.1.is_null())));
+        // The macro would copy these.
+        record.insert("groups".into(), groups);
+        record.extend(self.is_listing.then(|| ("answers".into(), answers.into())));
+        record
+    }
+
+    /// The record with the items by name, and with the reading.
+    pub fn json(&self) -> Value {
+        let mut record = self.record(named);
+        record.insert("reading".into(), json!(self.subject.reading));
+        record.into()
+    }
+}
+
+fn entries(object: Value) -> impl Iterator<Item = (String, Value)> {
+    let Value::Object(entries) = object else {
+        unreachable!("it is written as one")
+    };
+    entries.into_iter()
+}
+
+pub(crate) fn named(items: &[usize], names: &Names) -> Value {
+    items.iter().map(|&item| names.get(item)).collect()
+}
+
+/// A value or a bound, where a count is an integer. An infeasible clustering has neither.
+pub(crate) fn number(problem: &Problem, status: Status, value: f64) -> Option<Number> {
+    match problem.counts() && value.fract() == 0.0 {
+        true => Some((value as u64).into()),
+        false => Number::from_f64(value).filter(|_| status != Status::Infeasible),
+    }
+}

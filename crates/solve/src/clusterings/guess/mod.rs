@@ -1,0 +1,9 @@
+//! Good clusterings without proof: [`kmeans`] on coordinates, and elsewhere the engine's local searches.
+
+mod guesser;
+mod kmeans;
+mod sample;
+
+pub(crate) use guesser::Guesser;
+pub(crate) use kmeans::{LANES, Points, squares};
+pub(super) use sample::from_sample;

@@ -1,0 +1,30 @@
+//! Clusterings and segmentations.
+
+pub mod centres;
+pub(crate) mod conflict;
+mod cutting;
+mod defaults;
+pub(crate) mod describe;
+pub(crate) mod details;
+mod enumeration;
+mod feasibility;
+mod goal;
+pub(crate) mod guess;
+mod guesses;
+mod kmeans;
+mod links;
+mod networks;
+mod node;
+mod parts;
+mod price_tree;
+mod pricing;
+mod relaxed_tree;
+mod schedule;
+mod strays;
+mod superpixels;
+mod whole;
+mod wild;
+
+pub(crate) use defaults::with_defaults;
+pub use defaults::{default_neighbours, default_sigma};
+pub(crate) use schedule::first_answer;

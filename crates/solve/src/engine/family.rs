@@ -1,0 +1,31 @@
+//! What the driver asks of each family of problems.
+
+use super::graphs::optima::Listing;
+use super::incumbent::Incumbent;
+use super::proof::Record;
+use super::run::Run;
+use super::view::FormView;
+use crate::error::SolveError;
+
+/// A posed problem, as its solver sees it.
+pub(crate) trait Family {
+    /// About the memory that a first answer takes, beyond the input.
+    fn bytes(&self) -> usize;
+    /// The default schedule. Each stage runs only while a gap and time are left.
+    fn solve(&self, best: &mut Incumbent);
+    /// The whole instance as a form, for the methods that relax it.
+    fn whole_form(&self) -> Result<FormView, SolveError>;
+    /// Checks the settings that are its own, and gives any first bound on the score that is to
+    /// stand in for the trivial one.
+    fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {
+        (run.settings.start.as_ref()).map_or(Ok(None), |_| Err(SolveError::Start))
+    }
+    /// Lists the optimal answers, if its description says that it can. Returns any proof that they are all.
+    fn list(&self, _: &mut Listing) -> Option<Record> {
+        None
+    }
+    /// Adds what is its own to the solution.
+    fn finish(&self, _: &mut Incumbent) -> Result<(), SolveError> {
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! Local search on k groups, for any gain: through the [`levels`] of a network, or by [`chains`] on any table.
+
+pub(crate) mod chains;
+pub(crate) mod descent;
+pub(crate) mod exchanges;
+pub(crate) mod ledger;
+pub(crate) mod levels;
+pub(crate) mod linkage;
+pub(crate) mod loads;
+pub(crate) mod partition;
+pub(crate) mod rules;
