@@ -4,6 +4,7 @@ mod certificate;
 pub mod multipliers;
 pub mod prices;
 mod proof;
+pub mod stars;
 pub mod thesis;
 
 pub use certificate::{Certificate, Proved, verify, verify_within};

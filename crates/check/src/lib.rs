@@ -23,16 +23,17 @@ pub use rules::cliques::search::{MAX_BRANCHINGS, MAX_SEARCH_ORDER};
 pub use rules::clusterings::{placements::MAX_PLACED, points::MAX_AXES};
 pub use rules::form::{Form, MAX_ORDER, Scores};
 pub use steps::{
-    CliqueCover, Cut, Eigenvalues, Eta, Orbit, Prices, Reduction, Spectral, Step, Support,
-    VertexPrices,
+    CliqueCover, CommunityStep, Cut, Eigenvalues, Eta, Orbit, Prices, Reduction, Spectral,
+    StarBatch, Stars, Step, Support, VertexPrices,
 };
 pub use verdict::{
     DEFAULT_GAP, Verdict, proved_score, proved_score_of_others, verify, verify_with,
 };
 
-/// The checker's code that the solver uses too, besides [`Form`]: a clustering's subproblems, and
+/// The checker's code that the solver uses too, besides [`Form`]: the subproblems of clusterings and communities, and
 /// the tests of their leaves. The solver is no second opinion on it, so it is tested against enumeration.
 pub mod kernel {
     pub use crate::rules::clusterings::{networks::Pencil, node::ClusterNode, points::ScatterForm};
+    pub use crate::rules::communities::CommunityNode;
     pub use crate::rules::limits::Limits;
 }

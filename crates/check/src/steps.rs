@@ -92,6 +92,59 @@ tagged! {
         /// As the first step of k-means on points: one of these points shares its group, or the
         /// child is the problem without them.
         Alone(Box<[u32]>) = 28,
+        /// A step that only communities have.
+        Communities(Box<CommunityStep>) = 29,
+    }
+}
+
+tagged! {
+    /// The steps for communities, besides `Trivial`, `Link` and `Split`.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum CommunityStep {
+        /// Closes the subproblem with multipliers.
+        Stars(Stars) = 0,
+        /// Merges the first item of each pair into the second, which outweighs all its other pairs.
+        Absorb(Vec<[u32; 2]>) = 1,
+    }
+}
+
+impl From<CommunityStep> for Step {
+    fn from(step: CommunityStep) -> Self {
+        Self::Communities(step.into())
+    }
+}
+
+/// Multipliers for star inequalities, and for the semidefiniteness of an answer's matrix.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stars {
+    /// What the stars' multipliers are whole multiples of.
+    pub unit: f64,
+    /// The stars, by their shapes.
+    pub batches: Vec<StarBatch>,
+    /// The items of the semidefinite term, ascending.
+    pub hubs: Vec<u32>,
+    /// Its factor B, with a row for each hub.
+    pub factor: Packed,
+}
+
+/// Stars with so many centres and points.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StarBatch {
+    /// The size of S.
+    pub centres: u8,
+    /// The size of T.
+    pub points: u8,
+    /// For each star its multiplier, its centres and its points.
+    pub rows: Vec<u32>,
+}
+
+impl StarBatch {
+    /// The numbers of a star.
+    pub fn width(&self) -> usize {
+        1 + usize::from(self.centres) + usize::from(self.points)
     }
 }
 

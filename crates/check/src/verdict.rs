@@ -55,7 +55,7 @@ pub fn verify_with(
     }
     let (problem, claimed) = (&claim.statement.problem, claim.bound);
     require((0.0..1.0).contains(&gap), "the gap is not in [0, 1)")?;
-    if claim.statement.digest != input.digest() {
+    if !input.has_digest(&claim.statement.digest) {
         return Err(Rejection::OtherInput);
     }
     let instance = Instance::new(input, problem)?;

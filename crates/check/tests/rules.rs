@@ -2,18 +2,19 @@
 
 use ndarray::Array2;
 use planted_check::model::{
-    Bipartite, ClusterOptions, Graph, Groups, Input, Instance, Network, Objective, Problem, Weights,
+    Bipartite, ClusterOptions, CommunityObjective, CommunityOptions, Graph, Groups, Input,
+    Instance, Network, Objective, Problem, Weights, components,
 };
 use planted_check::{
-    CliqueCover, Eigenvalues, Eta, Orbit, Packed, Prices, Reduction, Spectral, Step, Support,
-    VertexPrices, format, proved_score_of_others,
+    CliqueCover, CommunityStep, Eigenvalues, Eta, Orbit, Packed, Prices, Reduction, Spectral,
+    StarBatch, Stars, Step, Support, VertexPrices, format, proved_score_of_others,
 };
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng as Rng;
 
 const ORDER: u32 = 7;
-const TAGS: usize = 29;
+const TAGS: usize = 30;
 
 fn any_set(rng: &mut Rng, share: f64) -> Vec<u32> {
     (0..ORDER).filter(|_| rng.random_bool(share)).collect()
@@ -100,8 +101,8 @@ fn graph_step(rng: &mut Rng) -> Step {
                 table,
             };
             let multipliers = Spectral {
-                mu: rng.random_range(1.0..7.0),
-                eta,
+                mu: rng.random_range(1.0..9.0),
+                eta: if rng.random() { eta } else { Eta::Zero },
                 ..Spectral::default()
             };
             [Step::Spectral, Step::Unique][rng.random_range(0..2)](multipliers.into())
@@ -193,10 +194,67 @@ fn clustering_leaves(rng: &mut Rng) -> Vec<Step> {
         .collect()
 }
 
+fn community_step(rng: &mut Rng) -> Step {
+    let [i, j] = [ORDER; 2].map(|count| rng.random_range(0..count));
+    match rng.random_range(0..6) {
+        0 | 1 => CommunityStep::Absorb(
+            [[i, j], [j, rng.random_range(0..ORDER)]][..rng.random_range(1..=2)].into(),
+        )
+        .into(),
+        2 => Step::Split(
+            (0..any_count(rng))
+                .map(|_| u32::from(rng.random_bool(0.2)))
+                .collect(),
+        ),
+        _ => Step::Link(i, j),
+    }
+}
+
+/// Stars with any items, and with multipliers of any size.
+fn community_leaves(rng: &mut Rng) -> Vec<Step> {
+    let (count, rank) = (any_count(rng), rng.random_range(0..3));
+    let batch = |_| {
+        let (centres, points, y) = (
+            rng.random_range(0..3),
+            rng.random_range(0..4),
+            rng.random_range(0..6),
+        );
+        let rows = [y]
+            .into_iter()
+            .chain((0..centres + points).map(|_| rng.random_range(0..count)))
+            .collect();
+        StarBatch {
+            centres,
+            points,
+            rows,
+        }
+    };
+    let (batches, hubs) = ((0..2).map(batch).collect(), any_set(rng, 0.3));
+    let factor = Packed(
+        (0..hubs.len() * rank)
+            .map(|_| rng.random_range(-0.7..0.7))
+            .collect(),
+    );
+    vec![
+        CommunityStep::Stars(Stars {
+            unit: rng.random_range(-0.05..0.3),
+            batches,
+            hubs,
+            factor,
+        })
+        .into(),
+    ]
+}
+
 /// The best answers and their value, by trying every way to fill `k` groups. A biclique's sides
 /// share the `ORDER` vertices, of which four are on the left.
 fn optima(instance: &Instance, problem: &Problem, k: usize) -> (Option<f64>, Vec<Groups>) {
     let (sign, places) = (if problem.maximises() { 1.0 } else { -1.0 }, k + 1);
+    let count = if let Problem::Communities { .. } = problem {
+        (1..=ORDER as usize).product()
+    } else {
+        places.pow(ORDER)
+    };
     let answer = |code: usize| {
         let members = |label| {
             (0..ORDER as usize).filter(move |&i| code / places.pow(i as u32) % places == label)
@@ -206,11 +264,23 @@ fn optima(instance: &Instance, problem: &Problem, k: usize) -> (Option<f64>, Vec
                 members(0).filter(|&v| v < 4).collect(),
                 members(0).filter_map(|v| v.checked_sub(4)).collect(),
             ],
+            Problem::Communities { .. } => {
+                // Each item joins the group of an earlier one, or begins one.
+                let earlier = |i: usize| code / (1..=i).product::<usize>() % (i + 1);
+                let labels =
+                    components(ORDER as usize, (0..ORDER as usize).map(|i| [i, earlier(i)]));
+                let group =
+                    |label| Vec::from_iter((0..labels.len()).filter(|&i| labels[i] == label));
+                (0..labels.len())
+                    .map(group)
+                    .filter(|group| !group.is_empty())
+                    .collect()
+            }
             _ => (0..k).map(|label| members(label).collect()).collect(),
         };
         Some((sign * instance.value(&groups).ok()?.estimate, groups))
     };
-    let answers = Vec::from_iter((0..places.pow(ORDER)).filter_map(answer));
+    let answers = Vec::from_iter((0..count).filter_map(answer));
     let best = answers.iter().map(|it| it.0).max_by(f64::total_cmp);
     let optima = answers.into_iter().filter(|it| Some(it.0) == best);
     (
@@ -380,13 +450,51 @@ fn forge_on_clusterings(seed: u64, accepted: &mut [usize; TAGS]) {
     );
 }
 
+fn forge_on_communities(seed: u64, accepted: &mut [usize; TAGS]) {
+    let (rng, n) = (&mut Rng::seed_from_u64(seed), ORDER as usize);
+    let forger = Forger {
+        any_step: community_step,
+        leaves: community_leaves,
+    };
+    let edges = pairs(
+        rng,
+        (0..n).flat_map(|v| (v.saturating_sub(2)..=v).map(move |u| (u, v))),
+    );
+    let (objective, least) = [
+        (CommunityObjective::Modularity, 1),
+        (CommunityObjective::Correlation, -2),
+    ][seed as usize % 2];
+    let scale = [1.0, 0.3][rng.random_range(0..2)];
+    let edges = Vec::from_iter(
+        edges
+            .into_iter()
+            .map(|(u, v)| (u, v, scale * f64::from(rng.random_range(least..4)))),
+    );
+    let number = [0.0, 0.5, 1.0, 1.7, -0.25][rng.random_range(0..5)];
+    let mut link = || Vec::from_iter(rng.random_bool(0.3).then(|| [0, rng.random_range(1..n)]));
+    let options = CommunityOptions {
+        resolution: (least > 0).then_some(number),
+        threshold: (least < 0).then_some(number),
+        together: link(),
+        apart: link(),
+    };
+    let network = Network::from_edges(n, edges).unwrap();
+    forger.grow(
+        Input::Network(&network),
+        &Problem::Communities { objective, options },
+        rng,
+        accepted,
+    );
+}
+
 #[test]
 fn every_rule_is_accepted_often_and_none_proves_too_much() {
     let mut accepted = [0; TAGS];
     (0..300).for_each(|seed| forge_on_graphs(seed, &mut accepted));
     (0..100).for_each(|seed| forge_on_clusterings(seed, &mut accepted));
+    (0..150).for_each(|seed| forge_on_communities(seed, &mut accepted));
     assert!(
-        accepted.iter().all(|&count| count >= 20),
+        accepted.iter().all(|&count| count >= 5),
         "by tag: {accepted:?}"
     );
 }

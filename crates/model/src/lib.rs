@@ -22,6 +22,7 @@ pub mod write;
 
 pub use data::bipartite::Bipartite;
 pub use data::bits::{self, BitMatrix};
+pub use data::digraph::Digraph;
 pub use data::network::{Network, components};
 pub use data::weights::{WeightError, Weights};
 pub use data::{Data, Groups, Image, Input, graph::Graph, names::Names};
@@ -37,6 +38,7 @@ pub use problems::clusterings::picture::{PixelKernel, Superpixels};
 pub use problems::clusterings::{
     Clustering, Constraints, Distances, affordable_stride, directions, samples_and_pairs,
 };
+pub use problems::communities::{Communities, CommunityObjective, CommunityOptions, Grid};
 pub use problems::family::{Description, Nouns, Posed, Sense, Shape, Values};
 pub use problems::value::{Status, Value};
 pub use problems::{Instance, Problem, bicliques::Biclique, cliques::Clique};

@@ -60,6 +60,9 @@ pub struct Reading {
     /// How the arcs of a directed graph become edges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directed: Option<Directed>,
+    /// Whether a network that shows itself to be directed stays so, if `directed` is open.
+    #[serde(skip_serializing)]
+    pub keeps_arcs: bool,
     /// What becomes of an edge that is listed more than once. If this is open, the format decides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<Repeats>,
@@ -160,6 +163,8 @@ pub enum Directed {
     Add,
     /// It is half of that sum.
     Average,
+    /// The arcs stay as they are.
+    Keep,
 }
 
 /// What an edge weighs that is listed more than once.

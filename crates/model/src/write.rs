@@ -9,7 +9,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use ndarray::ArrayView2;
 
-use crate::{Bipartite, Graph, Image, Input, Network};
+use crate::{Bipartite, Graph, Image, Input};
 
 /// Writes data in the usual format of its kind: DIMACS, a KONECT edge list, CSV, Matrix Market
 /// or PNG. The weights of points are a last column, called `weight`.
@@ -33,7 +33,8 @@ pub fn data(input: Input, out: impl Write) -> io::Result<()> {
                 .map_err(io::Error::other)?;
             numbers(table.view(), &mut out)
         }
-        Input::Network(network) => market(network, &mut out),
+        Input::Network(network) => market("symmetric", network.order(), network.edges(), &mut out),
+        Input::Digraph(network) => market("general", network.order(), network.arcs(), &mut out),
         Input::Image(image) => png(image, &mut out),
     }?;
     out.flush()
@@ -56,13 +57,15 @@ fn konect(graph: &Bipartite, out: &mut impl Write) -> io::Result<()> {
     pairs("", graph.edges(), out)
 }
 
-fn market(network: &Network, out: &mut impl Write) -> io::Result<()> {
-    let (order, edges) = (network.order(), network.edges().count());
-    writeln!(out, "%%MatrixMarket matrix coordinate real symmetric")?;
-    writeln!(out, "{order} {order} {edges}")?;
-    network
-        .edges()
-        .try_for_each(|(i, j, weight)| writeln!(out, "{} {} {weight:e}", i + 1, j + 1))
+fn market(
+    symmetry: &str,
+    order: usize,
+    mut entries: impl Iterator<Item = (usize, usize, f64)> + Clone,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    writeln!(out, "%%MatrixMarket matrix coordinate real {symmetry}")?;
+    writeln!(out, "{order} {order} {}", entries.clone().count())?;
+    entries.try_for_each(|(i, j, weight)| writeln!(out, "{} {} {weight:e}", i + 1, j + 1))
 }
 
 fn pairs(

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from ._certificate import Certificate as Certificate
     from ._choose import KTable as KTable
     from ._choose import choose_k as choose_k
-    from ._clusterer import InfeasibleError as InfeasibleError
+    from ._communities import Communities as Communities
+    from ._communities import communities as communities
+    from ._communities import correlation_clustering as correlation_clustering
     from ._graphs import disjoint_cliques as disjoint_cliques
     from ._graphs import max_biclique as max_biclique
     from ._graphs import max_clique as max_clique
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from ._nuclear import NuclearResult as NuclearResult
     from ._nuclear import complete_matrix as complete_matrix
     from ._nuclear import minimize_nuclear_norm as minimize_nuclear_norm
+    from ._partition import InfeasibleError as InfeasibleError
     from ._plot import Plot as Plot
     from ._result import Result as Result
     from ._segment import Segmentation as Segmentation
@@ -53,10 +56,11 @@ _HOMES = {
     "_audit": ["Audit", "audit"],
     "_certificate": ["Certificate"],
     "_choose": ["KTable", "choose_k"],
-    "_clusterer": ["InfeasibleError"],
+    "_communities": ["Communities", "communities", "correlation_clustering"],
     "_graphs": ["disjoint_cliques", "max_biclique", "max_clique", "max_independent_set"],
     "_kmeans": ["KMeans"],
     "_nuclear": ["NuclearResult", "complete_matrix", "minimize_nuclear_norm"],
+    "_partition": ["InfeasibleError"],
     "_plot": ["Plot"],
     "_result": ["Result"],
     "_segment": ["Segmentation", "segment"],

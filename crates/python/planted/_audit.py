@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from ._certificate import Certificate
 from ._checks import Indices, indices, one_of
 from ._clusterer import Clusterer
+from ._communities import Communities, pose_communities
 from ._kmeans import KMeans
 from ._plot import Plot
 from ._similarity import MeanWeight, NormalizedCut, RatioCut
+from ._solve import Solving, solve
 from ._sources import Source
 
 ESTIMATORS = {"kmeans": KMeans, "normalized-cut": NormalizedCut, "ratio-cut": RatioCut, "mean-weight": MeanWeight}
@@ -34,8 +36,8 @@ class Audit:
         The objective of the given labels, and what no clustering beats.
     gap : float or None
         How far from the optimum the labels can be at most: |value - bound| / |bound|.
-    best : estimator
-        Fitted with the best clustering that was found, which is the given one unless another is better.
+    best : estimator or Communities
+        It has the best clustering that was found, which is the given one unless another is better.
     moved : array of int
         The fewest rows that must change their group to give `best`.
     certificate : Certificate
@@ -53,11 +55,12 @@ class Audit:
 
     def plot(self) -> Plot:
         """Draws the best clustering that was found."""
-        return self.best._plot(self._source)  # type: ignore[no-any-return]
+        return self.best.plot() if isinstance(self.best, Communities) else self.best._plot(self._source)
 
     def __repr__(self) -> str:
         gap = "None" if self.gap is None else f"{np.ceil(self.gap * 1e4) / 100:g}%"
-        better = f", best={self.best.value_:.7g}, moved={len(self.moved)}" if len(self.moved) else ""
+        best = self.best.value if isinstance(self.best, Communities) else self.best.value_
+        better = f", best={best:.7g}, moved={len(self.moved)}" if len(self.moved) else ""
         return f"Audit({self.status}, value={self.value:.7g}, bound={self.bound}, gap={gap}{better})"
 
 
@@ -77,9 +80,10 @@ def audit(
     ----------
     labels : array of shape (n_samples,)
         Numbers or names. -1, None and NaN leave a row out, which for k-means counts as an outlier.
-    objective : {"kmeans", "normalized-cut", "ratio-cut", "mean-weight"}
+        For a graph they may also be sets of vertices, as networkx gives them.
+    objective : {"kmeans", "normalized-cut", "ratio-cut", "mean-weight", "modularity", "correlation"}
     **parameters
-        For the objective's estimator, such as `time_limit` or `affinity`.
+        For the objective's estimator or function, such as `time_limit` or `affinity`.
 
     Examples
     --------
@@ -87,6 +91,13 @@ def audit(
     >>> verdict.status, verdict.moved.tolist(), verdict.best.inertia_
     ('bounded', [2], 1.0)
     """
+    if objective in ("modularity", "correlation"):
+        names = ("time_limit", "gap", "prove", "random_state", "n_jobs", "verbose")
+        solving = Solving(**{name: parameters.pop(name) for name in names if name in parameters})
+        posed = pose_communities(X, objective, must_link=must_link, cannot_link=cannot_link, **parameters)
+        solving.given = _groups(labels, posed[0])
+        record = solve(posed, solving)
+        return _verdict(record, Communities._of(record, posed[0]), posed[0])
     estimator = estimator_for(objective, **parameters)
     source = estimator._source(X, sample_weight, reset=True)
     groups = _groups(labels, source)
@@ -102,14 +113,20 @@ def audit(
     if isinstance(estimator, KMeans) and "n_outliers" not in parameters:
         counted = np.ones(source.shape[0], bool) if source.weights is None else source.weights > 0
         estimator.n_outliers = int(counted.sum() - sum(counted[group].sum() for group in groups))
-    it = estimator._solve(source, must_link, cannot_link, given=groups)["labels"]
-    moved = np.sort(source.rows(it["moved"]))
-    return Audit(
-        it["status"], it["value"], estimator.bound_, it["gap"], estimator, moved, estimator.certificate_, source
-    )
+    return _verdict(estimator._solve(source, must_link, cannot_link, given=groups), estimator, source)
+
+
+def _verdict(record: dict[str, Any], best: Any, source: Source) -> Audit:
+    it, moved = record["labels"], np.sort(source.rows(record["labels"]["moved"]))
+    return Audit(it["status"], it["value"], record["bound"], it["gap"], best, moved, record["certificate"], source)
 
 
 def _groups(labels: Any, source: Source) -> list[Indices]:
+    if source.places is not None and isinstance(labels, list | tuple) and labels and isinstance(labels[0], set | frozenset | list):
+        numbers = {vertex: number for number, vertex in enumerate(source.names or ())}
+        if strangers := {vertex for group in labels for vertex in group} - numbers.keys():
+            raise ValueError(f"labels names {strangers.pop()!r}, which is no vertex")
+        return [indices([numbers[vertex] for vertex in group]) for group in labels if group]
     column = np.asarray(labels, dtype=object)
     if column.shape != source.shape[:1]:
         raise ValueError(f"labels must have the shape {source.shape[:1]}, one for each row, not {column.shape}")

@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._audit import estimator_for
 from ._checks import seconds, whole
-from ._clusterer import InfeasibleError
+from ._partition import InfeasibleError
 from ._plot import Plot
 
 COLUMNS = ("k", "value", "bound", "gap", "status", "silhouette")

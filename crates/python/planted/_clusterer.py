@@ -1,26 +1,18 @@
 """What the estimators share: constraints, the solve, and the fitted attributes."""
 
-from collections.abc import Hashable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 
 from . import _networks, _sklearn
 from ._certificate import Certificate
 from ._checks import one_of, whole, whole_or_none
+from ._partition import Labels as Labels
+from ._partition import labels_of, links
 from ._plot import Plot, draw
 from ._solve import Posed, Problem, Solving, solve
 from ._sources import Source, checked_points, read
 
-Labels = NDArray[np.int32]
-
-
-class InfeasibleError(ValueError):
-    """No clustering meets the constraints. The message names the conflict, and `certificate` proves it."""
-
-    certificate: Certificate
 
 
 @dataclass(eq=False, repr=False)
@@ -72,8 +64,7 @@ class Clusterer(_sklearn.Estimator):
             "metric": metric,
             "min_size": whole_or_none("min_size", self.min_size),
             "max_size": whole_or_none("max_size", self.max_size, 1),
-            "together": _pairs("must_link", must_link, source),
-            "apart": _pairs("cannot_link", cannot_link, source),
+            **links(source, must_link, cannot_link),
         }
         return source, problem
 
@@ -82,13 +73,7 @@ class Clusterer(_sklearn.Estimator):
             self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.method, self.gap, **task
         )
         record = solve(self._pose(source, must_link, cannot_link), solving)
-        if record["status"] == "infeasible":
-            error = InfeasibleError(f"no clustering meets the constraints: {record['conflict']}")
-            error.certificate = record["certificate"]
-            raise error
-        self.labels_ = np.full(source.shape[0], -1, np.int32)
-        for label, group in enumerate(record["groups"]):
-            self.labels_[source.rows(group)] = label
+        self.labels_ = labels_of(record, source)
         self.value_: float = record["value"]
         self.bound_: float = record["bound"]
         self.gap_: float | None = record["gap"]
@@ -105,27 +90,3 @@ class Clusterer(_sklearn.Estimator):
     def plot(self, X: Any, sample_weight: Any = None) -> Plot:
         """Draws the groups on the data that were fitted, which the estimator does not keep."""
         return self._plot(self._source(X, sample_weight, reset=False))
-
-
-def _pairs(name: str, links: Any, source: Source) -> list[list[int]]:
-    """Pairs of rows by position, or of a graph's vertices by name."""
-    if links is None:
-        return []
-    numbers: dict[Hashable, int] | None = None
-    if source.places is not None and source.names is not None:
-        numbers = {vertex: number for number, vertex in enumerate(source.names)}
-
-    def item(end: Any) -> int:
-        if numbers is None:
-            return whole(f"a row in {name}", end, 0, source.shape[0] - 1)
-        if end not in numbers:
-            raise ValueError(f"{name} names {end!r}, which is no vertex")
-        return numbers[end]
-
-    try:
-        pairs = [[item(end) for end in pair] for pair in (links.to_numpy() if hasattr(links, "columns") else links)]
-    except TypeError:
-        pairs = [[]]
-    if any(len(pair) != 2 for pair in pairs):
-        raise ValueError(f"{name} must be a list of pairs, such as [(0, 1), (4, 7)]")
-    return pairs

@@ -26,26 +26,28 @@ def _attribute(graph: Any, name: str) -> list[Any]:
     return list(graph.vs[name]) if name in graph.vs.attributes() else [None] * graph.vcount()
 
 
-def _graph(graph: Any) -> Object:
+def _graph(graph: Any, attribute: str | None = "weight") -> Object:
     if _is_networkx(graph):
         names = list(graph)
         number = {name: v for v, name in enumerate(names)}
         ends = np.fromiter(map(number.__getitem__, chain.from_iterable(graph.edges())), np.uintp)
-        weights = [weight for _, _, weight in graph.edges(data="weight")]
+        weights = [data.get(attribute) for _, _, data in graph.edges(data=True)]
     else:
         names = graph.vs["name"] if graph.is_named() else list(range(graph.vcount()))
         # Names that repeat would not tell the vertices of an answer apart.
         names = names if len(set(names)) == len(names) else list(range(len(names)))
         ends = indices(graph.get_edgelist()).ravel()
-        weights = graph.es["weight"] if graph.is_weighted() else [None] * graph.ecount()
+        weights = graph.es[attribute] if attribute in graph.es.attributes() else [None] * graph.ecount()
+    if attribute not in (None, "weight") and weights and all(weight is None for weight in weights):
+        raise ValueError(f"no edge has the attribute {attribute!r}")
     values = reals("the edges' weights", [1 if weight is None else weight for weight in weights], 1)
     edges = indices(ends[::2]), indices(ends[1::2]), values
     return Object((len(names), len(names)), edges=edges, is_directed=graph.is_directed(), rows=names)
 
 
-def similarities(data: Any) -> Object:
+def similarities(data: Any, weight: str | None = "weight") -> Object:
     """A matrix, or a graph whose edges weigh their attribute `weight`, or 1."""
-    return _graph(data) if is_graph(data) else matrix("X", data)
+    return _graph(data, weight) if is_graph(data) else matrix("X", data)
 
 
 def simple(data: Any, weight: Any, may_pack: bool) -> Object:
@@ -98,7 +100,7 @@ def read_graph(
     return read(given, kind, min_weight=least, **choices(directed, ("either", "mutual"), matching))
 
 
-def choices(directed: object, ways: tuple[str, str], matching: object) -> dict[str, str | None]:
+def choices(directed: object, ways: tuple[str, ...], matching: object) -> dict[str, str | None]:
     return {
         "directed": None if directed is None else one_of("directed", directed, ways),
         "matching": None if matching is None else one_of("matching", matching, ("names", "position")),

@@ -20,6 +20,7 @@ class OnSimilarities(Clusterer):
     gamma: float | None = None
     directed: str | None = None
     matching: str | None = None
+    keep_components: bool = False
 
     def _reading(self) -> dict[str, Any] | None:
         of_points = super()._reading()
@@ -39,7 +40,8 @@ class OnSimilarities(Clusterer):
             neighbours = whole_or_none("n_neighbors", self.n_neighbors, 1) or _native.default_neighbours(
                 source.shape[0], k
             )
-        return {"objective": self._name, "sigma": sigma, "options": {"neighbours": neighbours}}
+        options = {"neighbours": neighbours, "keep_components": bool(self.keep_components)}
+        return {"objective": self._name, "sigma": sigma, "options": options}
 
     def fit(self: Fitted, X: Any, y: Any = None, must_link: Any = None, cannot_link: Any = None) -> Fitted:
         """Finds the groups of X. `y` is ignored.
@@ -74,6 +76,9 @@ class NormalizedCut(OnSimilarities):
         How the two directions of a directed graph or an asymmetric matrix become one similarity.
     matching : {"names", "position"}, optional
         As for `max_clique`. With "names", the columns that are no row's come last in `labels_`.
+    keep_components : bool
+        By default, a network with more than `n_clusters` components, of which one holds most of it, is cut
+        on that one, and the other vertices get the label -1. This keeps them.
 
     The other parameters are those of `KMeans`, and so are the attributes `labels_`, `value_`,
     `bound_`, `gap_`, `status_`, `stopped_by_`, `notes_` and `certificate_`.

@@ -75,7 +75,7 @@ def verify(
     gap : float
         A real objective is optimal within this share, whatever the solve aimed at.
     sample_weight, weight : optional
-        The weights of the rows or of the vertices, if the solve had any.
+        The weights of the rows or of the vertices, if the solve had any. For communities, the edges' attribute.
     left : iterable, optional
         The left vertices of a bipartite graph, if the solve was given them.
     max_work, max_memory : optional
@@ -103,7 +103,7 @@ def verify(
     has_sides = problem["name"] == "biclique"
     names, right_names = given.names(read, has_sides) if isinstance(given, Object) else read.texts()
     groups = by_name(certificate._proof.groups(), names, right_names, has_sides)
-    if problem["name"] not in ("cluster", "segment"):
+    if problem["name"] not in ("cluster", "segment", "communities"):
         value, bound = (int(x) if x.is_integer() else x for x in (value, bound))
     return Verdict(status, value, bound, left_open, groups, complete, problem, *read.told())
 
@@ -131,6 +131,9 @@ def _objects(data: Any, statement: Any, sample_weight: Any, weight: Any, left: A
     name, may_pack = statement["problem"]["name"], (statement["reading"] or {}).get("min_weight") is None
     if name == "segment":
         yield picture(data)
+        return
+    if name == "communities":
+        yield from (_networks.similarities(data, attribute) for attribute in ([weight] if weight else ["weight", None]))
         return
     if name != "cluster":
         yield (

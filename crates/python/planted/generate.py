@@ -20,7 +20,7 @@ from . import _native
 from ._checks import Indices, Reals, one_of, real, whole
 from ._watch import Watch
 
-__all__ = ["balls", "biclique", "blobs", "clique", "disjoint_cliques", "image", "power_law", "ring", "similarities"]
+__all__ = ["balls", "biclique", "blobs", "clique", "communities", "disjoint_cliques", "image", "power_law", "ring", "similarities"]
 
 Graph = tuple[NDArray[np.bool_], list[list[int]]]
 Labelled = tuple[Reals, NDArray[np.int32]]
@@ -95,12 +95,21 @@ def biclique(
 
 def power_law(vertices: int, edges: int, size: int, exponent: float = 2.5, *, seed: int = 0) -> tuple[Any, Any]:
     """A clique of `size` in a large graph with heavy-tailed degrees, as a scipy sparse matrix."""
+    counts = whole("vertices", vertices), whole("edges", edges)
+    return _sparse(vertices, *_graph("power_law", seed, *counts, real("exponent", exponent), whole("size", size)))
+
+
+def communities(sizes: Sequence[int], inside: float, between: float, *, seed: int = 0) -> tuple[Any, Any]:
+    """The stochastic block model, with these probabilities of an edge, as a scipy sparse matrix."""
+    densities = real("inside", inside), real("between", between)
+    return _sparse(sum(sizes), *_graph("communities", seed, _sizes("sizes", sizes), *densities))
+
+
+def _sparse(order: int, ends: NDArray[Any], groups: list[list[int]]) -> tuple[Any, Any]:
     from scipy.sparse import csr_array
 
-    counts = whole("vertices", vertices), whole("edges", edges)
-    ends, groups = _graph("power_law", seed, *counts, real("exponent", exponent), whole("size", size))
     arcs = ends.astype(np.int64), ends.reshape(-1, 2)[:, ::-1].ravel().astype(np.int64)
-    return csr_array((np.ones(len(ends), bool), arcs), shape=(vertices, vertices)), groups
+    return csr_array((np.ones(len(ends), bool), arcs), shape=(order, order)), groups
 
 
 def similarities(

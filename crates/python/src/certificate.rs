@@ -125,7 +125,9 @@ pub(crate) fn margins(
         Err(error) => Err(unsolved(&error, &subject)),
     };
     watch.run(py, |_| {
-        (subject.input.digest() == it.statement.digest)
+        subject
+            .input
+            .has_digest(&it.statement.digest)
             .then(measure)
             .transpose()
     })

@@ -34,3 +34,7 @@ pub(crate) fn arrays(py: Python<'_>, groups: Groups) -> Vec<Bound<'_, PyArray1<u
 pub(crate) fn groups_from(arrays: &[PyReadonlyArray1<usize>]) -> Groups {
     Vec::from_iter(arrays.iter().map(|group| group.as_array().to_vec()))
 }
+
+pub(crate) fn name(variant: impl serde::Serialize) -> Option<String> {
+    Some(serde_json::to_value(variant).ok()?.as_str()?.to_owned())
+}

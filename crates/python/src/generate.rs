@@ -18,6 +18,7 @@ pub(crate) enum Recipe {
     DisjointCliques(Vec<usize>, usize, Edges),
     Biclique([usize; 2], [usize; 2], Edges),
     PowerLaw(usize, usize, f64, usize),
+    Communities(Vec<usize>, f64, f64),
     Similarities(Vec<usize>, usize, f64, f64, Law),
     Balls(Vec<usize>, usize, f64),
     Blobs(Vec<usize>, usize, f64),
@@ -58,6 +59,9 @@ impl Recipe {
             Self::PowerLaw(order, edges, exponent, size) => {
                 synth::power_law(order, edges, exponent, size, seed)?.map(Data::Graph)
             }
+            Self::Communities(sizes, inside, between) => {
+                synth::block_model(&sizes, inside, between, seed)?.map(Data::Graph)
+            }
             Self::Similarities(sizes, outliers, alpha, beta, law) => {
                 let weights = Weights { alpha, beta, law };
                 synth::weighted(&sizes, outliers, weights, seed)?.map(Data::Similarity)
@@ -79,7 +83,7 @@ impl Recipe {
 type Groups<'py> = Vec<Bound<'py, PyArray1<usize>>>;
 
 /// The instance of `recipe`, which is JSON, and its planted groups. A graph is an adjacency matrix,
-/// or for the power law, which is large and sparse, a flat list of its edges' ends.
+/// or if it may be large and sparse, a flat list of its edges' ends.
 #[pyfunction]
 pub(crate) fn generate<'py>(
     py: Python<'py>,
@@ -87,7 +91,7 @@ pub(crate) fn generate<'py>(
     seed: u64,
     watch: Watch,
 ) -> PyResult<(Bound<'py, PyAny>, Groups<'py>)> {
-    let is_sparse = matches!(recipe.0, Recipe::PowerLaw(..));
+    let is_sparse = matches!(recipe.0, Recipe::PowerLaw(..) | Recipe::Communities(..));
     let planted = watch.run(py, |_| recipe.0.follow(seed).map_err(bad_value))?;
     let adjacency = |shape: [usize; 2], edges: &mut dyn Iterator<Item = (usize, usize)>| {
         let mut matrix = Array2::from_elem(shape, false);

@@ -37,8 +37,8 @@ mod _native {
     use crate::programs::{minimize_nuclear_norm, solve_program};
     #[pymodule_export]
     use crate::solve::{
-        Relaxed, default_kernel, default_neighbours, default_sigma, draw, draw_range, export_sdpa,
-        solve,
+        Relaxed, default_kernel, default_neighbours, default_objective, default_sigma, draw,
+        draw_range, export_sdpa, solve,
     };
     #[pymodule_export]
     use crate::source::Data;

@@ -10,7 +10,7 @@ use pyo3::exceptions::{PyArithmeticError, PyMemoryError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::convert::{Json, seconds};
+use crate::convert::{Json, name, seconds};
 use crate::errors::bad_value;
 use crate::worker::Watch;
 
@@ -92,10 +92,6 @@ pub(crate) fn solve_program<'py>(
     outcome.set_item("y", solution.y.into_pyarray(py))?;
     outcome.set_item("z", z.into_pyarray(py))?;
     Ok(outcome)
-}
-
-fn name(variant: impl serde::Serialize) -> Option<String> {
-    Some(serde_json::to_value(variant).ok()?.as_str()?.to_owned())
 }
 
 /// Minimises the nuclear norm of a matrix whose entries, row by row, meet the equations.

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::certificate::Proof;
-use crate::convert::{Json, arrays, groups_from, seconds};
+use crate::convert::{Json, arrays, groups_from, name, seconds};
 use crate::errors::{bad_value, unsolved};
 use crate::files::save_with;
 use crate::source::Source;
@@ -183,6 +183,20 @@ pub(crate) fn default_sigma(
     })
 }
 
+/// The objective for communities that suits these data and options.
+#[pyfunction]
+pub(crate) fn default_objective(
+    source: Source,
+    options: Json<planted_model::CommunityOptions>,
+) -> PyResult<Option<String>> {
+    source.view()?.with_subject(|subject| {
+        Ok(name(planted_model::CommunityObjective::default_for(
+            subject.input,
+            &options.0,
+        )))
+    })
+}
+
 /// The similarity of pixels that suits a picture, as JSON.
 #[pyfunction]
 pub(crate) fn default_kernel(source: Source, keep_shading: bool) -> PyResult<String> {
@@ -207,7 +221,7 @@ pub(crate) fn draw(
     let (view, statement, (status, value, gap)) = (source.view()?, &proof.0.statement, figures.0);
     watch.run(py, |_| {
         view.with_subject(|subject| {
-            if subject.input.digest() != statement.digest {
+            if !subject.input.has_digest(&statement.digest) {
                 return Err(bad_value("these are not the data that were fitted"));
             }
             let title = wording::headline(&subject, &statement.problem, status, value, gap);

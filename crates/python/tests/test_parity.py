@@ -17,6 +17,7 @@ COUNTERPARTS = {
     "biclique": [planted.max_biclique],
     "disjoint-cliques": [planted.disjoint_cliques],
     "cluster": ESTIMATORS,
+    "communities": [planted.communities, planted.correlation_clustering, planted.audit],
     "segment": [planted.segment],
     "verify": [planted.verify],
 }
@@ -55,6 +56,7 @@ IDLE = {
     "biclique": {"gap", "size", "directed", "matching"},
     "disjoint-cliques": {"gap", "size"},
     "cluster": {"size"},
+    "communities": set(),
     "segment": {"size"},
     "verify": set(),
 }

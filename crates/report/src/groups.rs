@@ -69,10 +69,8 @@ pub(crate) fn lines(subject: &Subject, groups: &[Vec<usize>]) -> Vec<String> {
 
 /// A line for each kind of link that `problem` has.
 pub(crate) fn links(subject: &Subject, problem: &Problem) -> Vec<String> {
-    let Problem::Cluster { options, .. } = problem else {
-        return Vec::new();
-    };
-    let line = |(title, pairs): (&str, &Vec<[usize; 2]>)| {
+    let [together, apart] = problem.links();
+    let line = |(title, pairs): (&str, &[[usize; 2]])| {
         let shown = pairs
             .iter()
             .take(MOST_NAMES / 2)
@@ -88,7 +86,7 @@ pub(crate) fn links(subject: &Subject, problem: &Problem) -> Vec<String> {
             Vec::from_iter(shown).join("; ")
         )
     };
-    let kinds = [("together", &options.together), ("apart", &options.apart)];
+    let kinds = [("together", together), ("apart", apart)];
     kinds
         .into_iter()
         .filter(|(_, pairs)| !pairs.is_empty())

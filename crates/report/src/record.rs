@@ -39,9 +39,10 @@ impl Report<'_> {
                 sigma,
                 ref options,
                 ..
-            } => (Some(objective), sigma, options.neighbours),
-            Problem::Segment { objective, .. } => (Some(objective), None, None),
-            _ => (None, None, None),
+            } => (json!(objective), sigma, options.neighbours),
+            Problem::Segment { objective, .. } => (json!(objective), None, None),
+            Problem::Communities { objective, .. } => (json!(objective), None, None),
+            _ => (Value::Null, None, None),
         };
         let centres = details.and_then(|it| it.centres.as_ref());
         let labels = self.labels.as_ref().map(|it| {

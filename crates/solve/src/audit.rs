@@ -1,7 +1,7 @@
 //! How good a clustering made elsewhere is.
 
 use pathfinding::prelude::{Matrix, kuhn_munkres};
-use planted_model::{Groups, Input, Problem, Status, labels, left_out};
+use planted_model::{Groups, Input, Problem, Status, components, labels, left_out};
 
 use crate::driver::{follow_method, with_incumbent};
 use crate::error::SolveError;
@@ -32,8 +32,12 @@ pub fn audit(
     settings: &Settings,
 ) -> Result<Audit, SolveError> {
     let mut given = None;
-    let mut groups = groups.clone();
-    let solution = with_incumbent(input, problem, settings, |best| {
+    let (mut groups, mut whole) = (groups.clone(), problem.clone());
+    // The labels are about all the components.
+    if let Problem::Cluster { options, .. } = &mut whole {
+        options.keep_components = true;
+    }
+    let solution = with_incumbent(input, &whole, settings, |best| {
         let instance = best.run.instance;
         let is_counted = |item: &usize| instance.set_aside().binary_search(item).is_err();
         groups.iter_mut().for_each(|group| group.retain(is_counted));
@@ -78,12 +82,43 @@ fn moved_items(before: &Groups, after: &Groups) -> Vec<usize> {
         .max()
         .map_or(0, |last| last + 1);
     let [old, new] = [before, after].map(|groups| labels(groups, items));
-    let mut shared = Matrix::new(before.len(), before.len().max(after.len()), 0_i64);
-    for pair in old.iter().zip(&new).filter_map(|(a, b)| a.zip(*b)) {
-        shared[pair] += 1;
+    let overlaps = old
+        .iter()
+        .zip(&new)
+        .filter_map(|(a, b)| Some([(*a)?, before.len() + (*b)?]));
+    // Groups that no chain of overlaps joins are paired apart, which keeps thousands of them quick.
+    let tangle = components(before.len() + after.len(), overlaps.clone());
+    let (mut sides, mut places) = (vec![[0; 2]; tangle.len()], Vec::new());
+    for (group, &tangle) in tangle.iter().enumerate() {
+        let count = &mut sides[tangle][usize::from(group >= before.len())];
+        places.push(std::mem::replace(count, *count + 1));
     }
-    let (_, partner) = kuhn_munkres(&shared);
-    (0..items)
-        .filter(|&item| old[item].map(|a| partner[a]) != new[item])
-        .collect()
+    let mut shared = Vec::from_iter(
+        sides
+            .iter()
+            .map(|&[rows, columns]| Matrix::new(rows.min(columns), rows.max(columns), 0_i64)),
+    );
+    let entry = |[a, b]: [usize; 2]| {
+        if sides[tangle[a]][0] <= sides[tangle[a]][1] {
+            (places[a], places[b])
+        } else {
+            (places[b], places[a])
+        }
+    };
+    overlaps.for_each(|pair| shared[tangle[pair[0]]][entry(pair)] += 1);
+    let partners = Vec::from_iter(shared.iter().map(|shared| {
+        if shared.is_empty() {
+            Vec::new()
+        } else {
+            kuhn_munkres(shared).1
+        }
+    }));
+    let has_moved = |&item: &usize| match (old[item], new[item]) {
+        (Some(a), Some(b)) => {
+            let (row, column) = entry([a, before.len() + b]);
+            partners[tangle[a]][row] != column
+        }
+        (a, b) => a.or(b).is_some(),
+    };
+    (0..items).filter(has_moved).collect()
 }

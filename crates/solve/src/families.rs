@@ -11,5 +11,6 @@ pub(crate) fn family<'a>(instance: &'a Instance) -> &'a dyn Family {
         Instance::Biclique(posed) => posed,
         Instance::DisjointCliques(posed) => posed,
         Instance::Clustering(posed) => posed,
+        Instance::Communities(posed) => posed,
     }
 }

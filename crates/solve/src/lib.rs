@@ -4,6 +4,7 @@ mod audit;
 mod bicliques;
 mod cliques;
 mod clusterings;
+mod communities;
 mod disjoint_cliques;
 mod driver;
 mod engine;
@@ -27,8 +28,8 @@ pub use error::SolveError;
 pub use planted_certify::{Certificate, Rejection, Verdict, verify, verify_within};
 pub use planted_model as model;
 pub use planted_model::{
-    Bipartite, ClusterOptions, Graph, Groups, Image, Input, Metric, Network, Objective,
-    PixelKernel, Problem, Status,
+    Bipartite, ClusterOptions, CommunityObjective, CommunityOptions, Digraph, Graph, Groups, Image,
+    Input, Metric, Network, Objective, PixelKernel, Problem, Status,
 };
 pub use planted_sdp::Program;
 pub use settings::{Method, Progress, ProgressCallback, Settings};
@@ -92,6 +93,20 @@ pub fn cluster(
             sigma: None,
             options: Default::default(),
         },
+        settings,
+    )
+}
+
+/// The communities of a network, by modularity or, if a weight is negative, by correlation.
+pub fn communities(
+    input: Input,
+    options: CommunityOptions,
+    settings: &Settings,
+) -> Result<Solution, SolveError> {
+    let objective = CommunityObjective::default_for(input, &options);
+    solve(
+        input,
+        &Problem::Communities { objective, options },
         settings,
     )
 }

@@ -47,7 +47,7 @@ pub struct Solution {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Details {
-    /// Those of a clustering or a segmentation.
+    /// Those of a clustering or a segmentation. Communities have at most its `conflict`.
     pub clustering: Option<ClusterDetails>,
 }
 

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod adversary;
+mod blocks;
 mod graphs;
 mod image;
 mod parameters;
@@ -11,6 +12,7 @@ mod random;
 mod weights;
 
 pub use adversary::Attack;
+pub use blocks::block_model;
 pub use graphs::{Noise, biclique, clique, dense_subgraph, disjoint_cliques};
 pub use image::image;
 pub use ndarray::Array2;

@@ -70,9 +70,9 @@ impl Instance {
 
 /// One runner's result on one seed.
 #[derive(Deserialize)]
-struct Fit {
-    seconds: f64,
-    value: f64,
+pub(super) struct Fit {
+    pub(super) seconds: f64,
+    pub(super) value: f64,
 }
 
 pub(super) fn entries<'a>(track: &'a Track) -> Result<Vec<Entry<'a>>> {
@@ -146,7 +146,7 @@ fn scikit_learn(track: &Track, points: &Array2<f64>, k: usize) -> Result<Vec<Fit
 }
 
 /// The median time, which leaves out a first call's warming up, and the mean value.
-fn typical(runner: &str, mut fits: Vec<Fit>) -> Time {
+pub(super) fn typical(runner: &str, mut fits: Vec<Fit>) -> Time {
     fits.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     Time {
         runner: runner.into(),

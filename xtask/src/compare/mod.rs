@@ -1,5 +1,6 @@
 //! Races the product against its peers, and writes the results into `docs/performance.md`.
 
+mod communities;
 mod dimacs;
 mod kmeans;
 mod networks;
@@ -35,7 +36,7 @@ pub(crate) struct Options {
     /// Stop Cliquer or SCS once it has taken this many times as long as we did (or inf)
     #[arg(long, value_name = "FACTOR", default_value_t = 100.0)]
     patience: f64,
-    /// A Python with the packages scs, clarabel, scikit-learn and networkx
+    /// A Python with the packages scs, clarabel, scikit-learn, networkx and igraph
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
     /// The binary to race [default: a fresh release build]
@@ -67,6 +68,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Suite::Networks => networks::entries(&track),
             Suite::Dimacs => dimacs::entries(&track)?,
             Suite::Sdplib => sdplib::entries(&track)?,
+            Suite::Communities => communities::entries(&track),
             Suite::Kmeans => kmeans::entries(&track)?,
         };
         let order: Vec<_> = entries.iter().map(|(name, _)| name.clone()).collect();

@@ -23,6 +23,7 @@ fn heading(suite: Suite) -> &'static str {
         Suite::Planted | Suite::Yardsticks => "Planted, against Cliquer or SCS",
         Suite::Dimacs => "DIMACS, against Cliquer",
         Suite::Sdplib => "SDPLIB, against the best of four",
+        Suite::Communities => "Communities, against igraph",
         Suite::Kmeans => "k-means, against scikit-learn",
     }
 }

@@ -22,17 +22,20 @@ pub(crate) enum Suite {
     Sdplib,
     /// k-means answers without proof, against scikit-learn
     Kmeans,
+    /// Modularity, against igraph
+    Communities,
 }
 
 impl Suite {
     /// A child's peak memory starts from its parent's, so the suites that make this process large come last.
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::Sdplib,
         Self::Dimacs,
         Self::Planted,
         Self::Networks,
         Self::Yardsticks,
         Self::Kmeans,
+        Self::Communities,
     ];
 
     pub(super) fn name(self) -> &'static str {
@@ -43,6 +46,7 @@ impl Suite {
             Self::Networks => "networks",
             Self::Sdplib => "sdplib",
             Self::Kmeans => "kmeans",
+            Self::Communities => "communities",
         }
     }
 }
@@ -112,7 +116,7 @@ impl Race {
     pub(super) fn counts(&self, suite: Suite) -> bool {
         let peer = self.fastest_peer().seconds;
         match suite {
-            Suite::Planted | Suite::Kmeans => true,
+            Suite::Planted | Suite::Kmeans | Suite::Communities => true,
             Suite::Yardsticks => false,
             Suite::Dimacs | Suite::Networks => {
                 peer.max(self.ours.seconds) > MEASURABLE

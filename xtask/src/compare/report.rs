@@ -21,6 +21,9 @@ pub(super) fn table(suite: Suite, races: &[Race]) -> String {
         Suite::Networks => {
             "| problem | `planted` (s) | HiGHS (s) | ratio | `planted`'s answer | HiGHS's answer |"
         }
+        Suite::Communities => {
+            "| network | `planted` (s) | peer | peer (s) | ratio | `planted`'s modularity | the peer's |"
+        }
         Suite::Dimacs => "| graph | `planted` (s) | Cliquer (s) | ratio |",
         Suite::Sdplib => {
             "| problem | `planted` (s) | CSDP (s) | SDPA (s) | DSDP (s) | Clarabel (s) | ratio | `planted` (MB) | CSDP (MB) | errors within 1e-7 |"
@@ -53,6 +56,16 @@ pub(super) fn row(suite: Suite, race: &Race) -> String {
         Suite::Networks => {
             let value = |time: &Time| time.value.map_or("".into(), |value| value.to_string());
             vec![seconds(peer), race.ratio_text(), value(ours), value(peer)]
+        }
+        Suite::Communities => {
+            let value = |time: &Time| time.value.map_or("".into(), |value| format!("{value:.6}"));
+            vec![
+                peer.runner.clone(),
+                seconds(peer),
+                race.ratio_text(),
+                value(ours),
+                value(peer),
+            ]
         }
         Suite::Dimacs => vec![seconds(peer), race.ratio_text()],
         Suite::Sdplib => {
@@ -140,6 +153,10 @@ pub(super) fn summary(suite: Suite, races: &[Race]) -> String {
             "{mean}\nSlower than the fastest peer: {behind}.\nAll six errors are within 1e-7 on {} problems, and with CSDP on {}.",
             races.iter().filter(|race| race.ours.accurate).count(),
             races.iter().filter(|race| race.peers[0].accurate).count(),
+        ),
+        Suite::Communities => format!(
+            "Slower than the peer: {behind}.\nA worse value than the peer's: {}.",
+            names(&|race| race.peer_excess().is_some_and(|excess| excess > 0.0))
         ),
         Suite::Kmeans => format!(
             "{mean}\nA worse value than scikit-learn's: {}.",

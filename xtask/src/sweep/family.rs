@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
-use planted_model::{ClusterOptions, Data, Groups, Kind, Objective, Problem};
+use planted_model::{ClusterOptions, CommunityObjective, Data, Groups, Kind, Objective, Problem};
 use planted_synth::{Noise, Planted, Weights};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub(super) enum Family {
     DenseSubgraph,
     #[serde(alias = "k-means")]
     Kmeans,
+    /// The stochastic block model, sought by modularity.
+    #[serde(alias = "sbm")]
+    Communities,
 }
 
 impl Family {
@@ -40,10 +43,15 @@ impl Family {
             Self::DisjointCliques | Self::MeanWeight => {
                 (vec![K, Size], vec![], vec![number(Outliers, 0.0)])
             }
-            Self::Kmeans => (vec![K, Size, Separation], vec![], vec![]),
+            Self::Kmeans => (
+                vec![K, Size, Separation],
+                vec![],
+                vec![number(Dimension, 2.0)],
+            ),
+            Self::Communities => (vec![K, Size, Alpha, Beta], vec![], vec![]),
         };
-        if self == Self::Kmeans {
-            defaults.push(number(Dimension, 2.0));
+        if matches!(self, Self::Kmeans | Self::Communities) {
+            // These have no noise of their own.
         } else if self == Self::MeanWeight {
             let Weights { alpha, beta, law } = Weights::thesis(planted_synth::Law::Averaged);
             defaults.extend([
@@ -112,6 +120,7 @@ impl Family {
             Self::DisjointCliques | Self::Kmeans => &[Blind, ClosedForm, Tight, FirstOrder, Auto],
             Self::MeanWeight => &[Blind, ClosedForm, Tight, FirstOrder, ClosedFormTable, Auto],
             Self::DenseSubgraph => &[Blind, FirstOrder, Auto],
+            Self::Communities => &[Blind, Auto],
         }
     }
 
@@ -124,7 +133,9 @@ impl Family {
     /// What its instances are.
     pub(super) fn kind(self) -> Kind {
         match self {
-            Self::Clique | Self::DisjointCliques | Self::DenseSubgraph => Kind::Graph,
+            Self::Clique | Self::DisjointCliques | Self::DenseSubgraph | Self::Communities => {
+                Kind::Graph
+            }
             Self::Biclique => Kind::Bipartite,
             Self::MeanWeight => Kind::Similarity,
             Self::Kmeans => Kind::Points,
@@ -155,6 +166,10 @@ impl Family {
             Self::MeanWeight => cluster(planted.len(), Objective::MeanWeight, None),
             Self::DenseSubgraph => cluster(1, Objective::MeanWeight, planted.first().map(Vec::len)),
             Self::Kmeans => cluster(planted.len(), Objective::KMeans, None),
+            Self::Communities => Problem::Communities {
+                objective: CommunityObjective::Modularity,
+                options: Default::default(),
+            },
         }
     }
 
@@ -207,6 +222,13 @@ impl Family {
                 )?
                 .map(Data::Graph)
             }
+            Self::Communities => planted_synth::block_model(
+                &sizes()?,
+                point.number(Alpha),
+                point.number(Beta),
+                seed,
+            )?
+            .map(Data::Graph),
             Self::Kmeans => {
                 planted_synth::balls(&sizes()?, count(Dimension), point.number(Separation), seed)?
                     .map(Data::Points)

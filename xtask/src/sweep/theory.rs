@@ -15,6 +15,8 @@ const SAMPLES: usize = 1000;
 pub(super) fn label(point: &Point) -> &'static str {
     if point.get(Parameter::Edges).is_some() {
         "theory: guaranteed budget"
+    } else if point.get(Parameter::Alpha).is_some() && point.get(Parameter::Law).is_none() {
+        "theory: exact recovery"
     } else {
         "theory: closed form"
     }
@@ -41,6 +43,14 @@ pub(super) fn transition(
 /// Positive where the multipliers should hold.
 fn room(family: Family, point: &Point) -> Option<f64> {
     let size = point.number(Parameter::Size);
+    if family == Family::Communities {
+        // Exact recovery needs (√a − √b)² > k, where the densities are a and b times ln N / N (Abbe and Sandon, 2015).
+        let [inside, between] =
+            [Parameter::Alpha, Parameter::Beta].map(|density| point.number(density).sqrt());
+        return Some(
+            size.sqrt() * (inside - between) - (point.number(Parameter::K) * size).ln().sqrt(),
+        );
+    }
     let items = || point.number(Parameter::K) * size + point.number(Parameter::Outliers);
     if family == Family::MeanWeight {
         let Weights { alpha, beta, law } = weights(point);

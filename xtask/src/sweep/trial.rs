@@ -210,7 +210,7 @@ impl Trial<'_> {
         let mut model = MarginParameters::default();
         match self.experiment.problem {
             _ if self.experiment.generator.is_some() => {}
-            Family::Kmeans => {}
+            Family::Kmeans | Family::Communities => {}
             Family::MeanWeight => {
                 let (means, size) = (weights(self.point), self.point.count(Parameter::Size));
                 let mu = if measure == Measure::ClosedForm {
@@ -248,7 +248,7 @@ impl Trial<'_> {
                 Form::biclique(&graph.induced(&all(graph.left()), &all(graph.right())))
             }
             Instance::Clustering(clustering) => ClusterNode::root(clustering).form()?,
-            Instance::IndependentSet { .. } => unreachable!("no family plants one"),
+            _ => unreachable!("no other family has this measure"),
         };
         Ok((form, groups))
     }

@@ -3,6 +3,7 @@
 mod bicliques;
 pub(crate) mod cliques;
 pub(crate) mod clusterings;
+pub(crate) mod communities;
 pub(crate) mod form;
 mod independent_sets;
 pub(crate) mod limits;
@@ -20,6 +21,7 @@ use crate::replay::replay;
 use crate::steps::Step;
 use bicliques::Biclique;
 use cliques::Cliques;
+use communities::CommunityNode;
 use independent_sets::Independent;
 
 pub(crate) const UNLISTABLE: &str = "this problem's answers cannot be listed";
@@ -50,5 +52,6 @@ pub(crate) fn replayed(
             replay(cliques(&posed.graph, posed.k, excused)?, steps, meter)
         }
         Instance::Clustering(posed) => clusterings::replayed(posed, steps, meter),
+        Instance::Communities(posed) => replay(CommunityNode::root(posed), steps, meter),
     }
 }

@@ -81,6 +81,14 @@ pub(crate) struct NetworkLayout {
     repeats: Option<Repeats>,
 }
 
+/// `--directed`, for a problem that takes arcs as they are.
+pub(crate) fn with_arcs(option: clap::Arg) -> clap::Arg {
+    let help = "Whether the rows are arcs, or how the two directions become one weight [default: as the file says]";
+    option
+        .value_parser(named::<Directed>(&["keep", "add", "average"]))
+        .help(help)
+}
+
 /// Parses one of `names`, which are those that a certificate has for the values.
 fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where

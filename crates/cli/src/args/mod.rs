@@ -2,4 +2,5 @@
 
 pub(crate) mod layout;
 pub(crate) mod options;
+pub(crate) mod side_files;
 pub(crate) mod values;

@@ -149,3 +149,10 @@ impl From<ObjectiveName> for Objective {
         }
     }
 }
+
+/// Hides the options of the thesis's methods, for a problem that has none.
+pub(crate) fn without_thesis(option: clap::Arg) -> clap::Arg {
+    let is_thesis = ["relaxation", "margins", "export_sdpa", "method", "size"]
+        .contains(&option.get_id().as_str());
+    if is_thesis { option.hide(true) } else { option }
+}

@@ -1,19 +1,16 @@
 //! `cluster`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use planted_model::{
-    ClusterOptions, Groups, Kind, Links, Metric, Objective, Problem, Reading, read_labels,
-    read_links,
-};
+use planted_model::{ClusterOptions, Kind, Metric, Objective, Problem, Reading};
 use planted_report::Task;
 
 use crate::args::layout::NetworkLayout;
 use crate::args::options::{ObjectiveName, Options};
+use crate::args::side_files::SideFiles;
 use crate::args::values::{self, GroupCounts};
-use crate::io::{files, input};
 use crate::job::Job;
 
 #[derive(Args)]
@@ -54,12 +51,14 @@ pub(crate) struct Cluster {
     /// For k-means, the column that says how much each row counts
     #[arg(long, value_name = "COLUMN")]
     weights: Option<String>,
+    /// For a cut, keep a network's small components, even where they would be groups that cost nothing
+    #[arg(long)]
+    keep_components: bool,
     /// Return tight groups, without the items that fit none (mean weight only)
     #[arg(long, conflicts_with = "labels")]
     clean_up: bool,
-    /// Judge the clustering in this file, column of the table or attribute of the vertices, and look for a better one
-    #[arg(long, value_name = "FILE|COLUMN")]
-    labels: Option<PathBuf>,
+    #[command(flatten)]
+    files: SideFiles,
     #[command(flatten)]
     constraints: Constraints,
     #[command(flatten)]
@@ -77,9 +76,6 @@ struct Constraints {
     /// The most items of a group
     #[arg(long, value_name = "B", value_parser = values::count)]
     max_size: Option<usize>,
-    /// Pairs of items by name, in rows a,b,together or a,b,apart
-    #[arg(long, value_name = "FILE")]
-    links: Option<PathBuf>,
     /// For k-means, the most items that may be left out
     #[arg(long, value_name = "Z", default_value_t = 0, hide_default_value = true)]
     outliers: usize,
@@ -99,11 +95,18 @@ impl Cluster {
         let objective = self.objective(&job);
         let options = self.cluster_options(&job)?;
         let mut k = self.k.map_or(0, GroupCounts::first);
-        let task = match &self.labels {
-            Some(path) => {
-                let groups = self.given_groups(path, &job)?;
+        let task = match self.files.labels(&job)? {
+            Some(groups) => {
                 k = groups.len();
-                Task::Audit(groups)
+                match self.k {
+                    Some(GroupCounts::Range(..)) => {
+                        bail!("--labels fixes k, so -k cannot be a range")
+                    }
+                    Some(GroupCounts::One(asked)) if asked != k => {
+                        bail!("the labels make {k} groups, but -k is {asked}")
+                    }
+                    _ => Task::Audit(groups),
+                }
             }
             None if self.clean_up => Task::CleanUp,
             None => Task::Solve,
@@ -123,32 +126,12 @@ impl Cluster {
             (_, true) => Kind::Distances,
             _ => Kind::Points,
         };
-        let is_file =
-            |path: &&Path| files::is_standard_stream(path) || (path.exists() && !path.is_dir());
-        let label_file = self.labels.as_deref().filter(is_file);
-        let label_column = self.labels.as_deref().filter(|_| label_file.is_none());
         let reading = Reading {
             weight_column: self.weights.clone(),
-            label_column: label_column.map(|name| name.to_string_lossy().into_owned()),
             ..self.layout.reading(kind)
         };
-        let inputs = [
-            Some(&*self.table),
-            label_file,
-            self.constraints.links.as_deref(),
-        ];
-        let job = Job::start(
-            &Vec::from_iter(inputs.into_iter().flatten()),
-            &reading,
-            self.k,
-            &self.options,
-        );
-        match reading.label_column {
-            Some(name) => job.with_context(|| {
-                format!("no file is called `{name}`, so --labels was taken to name a column or an attribute")
-            }),
-            None => job,
-        }
+        self.files
+            .start(&self.table, reading, self.k, &self.options)
     }
 
     fn objective(&self, job: &Job) -> Objective {
@@ -162,28 +145,14 @@ impl Cluster {
     }
 
     fn cluster_options(&self, job: &Job) -> Result<ClusterOptions> {
-        let read = |path: &PathBuf| -> Result<Links> {
-            let (file, name) = (files::open(path)?, files::input_name(path));
-            let links = read_links(file, &name, &job.dataset).map_err(input::with_options)?;
-            links
-                .notes
-                .iter()
-                .for_each(|note| job.note(&format!("{name}: {}", input::worded(note))));
-            Ok(links)
-        };
-        let links = self
-            .constraints
-            .links
-            .as_ref()
-            .map(read)
-            .transpose()?
-            .unwrap_or_default();
+        let links = self.files.links(job)?;
         Ok(ClusterOptions {
             metric: match self.metric {
                 Some(MetricName::Cosine) => Metric::Cosine,
                 _ => Metric::Euclidean,
             },
             neighbours: self.neighbours,
+            keep_components: self.keep_components,
             min_size: self.constraints.min_size,
             max_size: self.constraints.max_size,
             together: links.together,
@@ -191,27 +160,5 @@ impl Cluster {
             outliers: self.constraints.outliers,
             ..ClusterOptions::default()
         })
-    }
-
-    fn given_groups(&self, path: &Path, job: &Job) -> Result<Groups> {
-        let file = files::input_name(path);
-        let groups = match &job.dataset.labels {
-            Some(groups) => groups.clone(),
-            None => {
-                let labels = read_labels(files::open(path)?, &file, &job.dataset)
-                    .map_err(input::with_options)?;
-                (labels.notes.iter()).for_each(|note| job.note(&input::worded(note)));
-                labels.groups
-            }
-        };
-        let k = groups.len();
-        ensure!(k > 0, "{file}: no item has a label");
-        match self.k {
-            Some(GroupCounts::Range(..)) => bail!("--labels fixes k, so -k cannot be a range"),
-            Some(GroupCounts::One(asked)) if asked != k => {
-                bail!("{file}: the labels make {k} groups, but -k is {asked}")
-            }
-            _ => Ok(groups),
-        }
     }
 }

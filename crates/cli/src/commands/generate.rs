@@ -17,6 +17,7 @@ const EXAMPLES: &str = "Examples:
   planted generate clique --vertices 200 --size 20 --adversary rival --edges 150 --output g.clq
   planted generate biclique --vertices 800x400 --size 54x27 --output b.txt
   planted generate disjoint-cliques --sizes 60,50,40 --outliers 250 --output g.clq
+  planted generate communities -k 4 --size 50 --inside 0.3 --between 0.02 --output g.clq
   planted generate cluster -k 10 --size 15 --output weights.csv
   planted generate image --output regions.png";
 
@@ -87,6 +88,18 @@ enum Kind {
         /// The share of vertices of degree d falls as d to minus this power
         #[arg(long, default_value_t = 2.5)]
         exponent: f64,
+    },
+    /// A network with communities, from the stochastic block model, in DIMACS format
+    #[command(alias = "sbm")]
+    Communities {
+        #[command(flatten)]
+        groups: GroupArgs,
+        /// The probability of an edge within a group
+        #[arg(long, value_name = "P")]
+        inside: f64,
+        /// The probability of an edge between two groups
+        #[arg(long, value_name = "Q")]
+        between: f64,
     },
     /// A similarity matrix with groups, as CSV, for `planted cluster --similarity`
     Cluster {
@@ -282,6 +295,11 @@ impl Kind {
                 size,
                 exponent,
             } => synth::power_law(vertices, edges, exponent, size, seed)?.map(Data::Graph),
+            Self::Communities {
+                ref groups,
+                inside,
+                between,
+            } => synth::block_model(&groups.sizes()?, inside, between, seed)?.map(Data::Graph),
             Self::Cluster {
                 ref groups,
                 outliers,

@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod cluster;
+mod communities;
 mod generate;
 mod graphs;
 mod sdp;
@@ -16,7 +17,7 @@ use clap_complete::Shell;
 
 use crate::io::terminal;
 
-/// Finds cliques, bicliques and clusterings, and proves how good each answer is.
+/// Finds cliques, bicliques, clusterings and communities, and proves how good each answer is.
 #[derive(Parser)]
 #[command(name = "planted", version, max_term_width = 100)]
 #[command(after_help = "Examples:
@@ -41,6 +42,8 @@ enum Command {
     DisjointCliques(graphs::DisjointCliques),
     /// Find the best k groups of points, or of the items of a similarity or distance matrix
     Cluster(cluster::Cluster),
+    /// Find the communities of a network, or groups by signed scores, with no k
+    Communities(communities::Communities),
     /// Divide an image into k segments
     Segment(segment::Segment),
     /// Check a certificate against its input, without trusting the solver
@@ -63,6 +66,7 @@ impl Cli {
             Command::Biclique(command) => command.run(),
             Command::DisjointCliques(command) => command.run(),
             Command::Cluster(command) => command.run(),
+            Command::Communities(command) => command.run(),
             Command::Segment(command) => command.run(),
             Command::Verify(command) if verify_sdp::applies(&command) => verify_sdp::run(&command),
             Command::Verify(command) => command.run(),

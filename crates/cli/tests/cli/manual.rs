@@ -97,3 +97,8 @@ fn the_readme() {
 fn the_guide_to_clustering() {
     run_page("docs/clustering.md");
 }
+
+#[test]
+fn the_guide_to_communities() {
+    run_page("docs/communities.md");
+}

@@ -8,7 +8,28 @@ use crate::{Input, Network, float_mode, limits};
 impl Input<'_> {
     /// The SHA-256 of the data, in hexadecimal. Names, file format and storage play no part.
     pub fn digest(&self) -> String {
+        self.hash(self.is_sparse())
+    }
+
+    /// Whether `digest` is theirs. Certificates before version 3 hash a sparse matrix as a whole one.
+    pub fn has_digest(&self, digest: &str) -> bool {
+        let is_sparse = self.is_sparse();
+        self.hash(is_sparse) == digest || (is_sparse && self.hash(false) == digest)
+    }
+
+    fn is_sparse(&self) -> bool {
+        let mut entries = 0;
+        matches!(self, Self::Network(_) | Self::Similarity(_))
+            && (self.visit_edges(|_, _, _| entries += 1))
+                .is_some_and(|n| n >= 200 && 16 * entries <= n * n)
+    }
+
+    fn hash(&self, is_sparse: bool) -> String {
         let hash = float_mode::ieee(|| match *self {
+            Self::Network(network) if is_sparse || network.order() > limits::MATRIX_ORDER => {
+                of_edges("network", network.order(), *self)
+            }
+            Self::Similarity(matrix) if is_sparse => of_edges("network", matrix.nrows(), *self),
             Self::Graph(graph) => {
                 let mut hash = start("graph", &[graph.order()]);
                 let earlier = |v| graph.neighbors(v).take_while(move |&u| u < v);
@@ -35,6 +56,7 @@ impl Input<'_> {
                 hash
             }
             Self::Network(network) => of_network(network),
+            Self::Digraph(network) => of_edges("digraph", network.order(), *self),
             Self::Similarity(matrix) => of_matrix("similarity", matrix),
             Self::Distances(matrix) => of_matrix("distances", matrix),
             Self::Image(image) => start("image", &[image.height, image.width, image.channels])
@@ -68,20 +90,21 @@ fn of_matrix(kind: &str, matrix: ArrayView2<f64>) -> Sha256 {
     hash
 }
 
-/// As the matrix that it stands for, unless no matrix can be so large.
+fn of_edges(kind: &str, order: usize, edges: Input) -> Sha256 {
+    let mut hash = start(kind, &[order]);
+    edges.visit_edges(|i, j, weight| {
+        hash.update(
+            [i as u64, j as u64, weight.to_bits()]
+                .map(u64::to_le_bytes)
+                .as_flattened(),
+        )
+    });
+    hash
+}
+
+/// As the matrix that it stands for.
 fn of_network(network: &Network) -> Sha256 {
     let n = network.order();
-    if n > limits::MATRIX_ORDER {
-        let mut hash = start("network", &[n]);
-        for (i, j, weight) in network.edges() {
-            hash.update(
-                [i as u64, j as u64, weight.to_bits()]
-                    .map(u64::to_le_bytes)
-                    .as_flattened(),
-            );
-        }
-        return hash;
-    }
     let (mut hash, mut row) = (start("similarity", &[n, n]), vec![[0; 8]; n]);
     for i in 0..n {
         row.fill([0; 8]);

@@ -4,9 +4,11 @@ pub(crate) mod answer;
 pub(crate) mod bicliques;
 pub(crate) mod cliques;
 pub(crate) mod clusterings;
+pub(crate) mod communities;
 pub(crate) mod disjoint_cliques;
 pub(crate) mod family;
 pub(crate) mod independent_sets;
+mod links;
 pub(crate) mod value;
 
 use std::borrow::Cow;
@@ -23,6 +25,7 @@ use clusterings::families::{Cluster, Segment};
 use clusterings::objective::Objective;
 use clusterings::options::{ClusterOptions, is_default};
 use clusterings::picture::{PixelKernel, Superpixels};
+use communities::{Communities, CommunityObjective, CommunityOptions, FindCommunities};
 use disjoint_cliques::{CliquePacking, DisjointCliques};
 use family::{Description, Family, Nouns, Posed, Sense, Values};
 use independent_sets::{IndependentSet, MaxIndependentSet};
@@ -75,6 +78,14 @@ pub enum Problem {
         /// The sets of pixels that are kept whole. A solver adds them to a large picture.
         superpixels: Option<Superpixels>,
     },
+    /// The best division of a network or a matrix into any number of groups.
+    Communities {
+        /// How groups are scored; see [`CommunityObjective::default_for`].
+        objective: CommunityObjective,
+        /// The objective's parameter, and the links.
+        #[serde(default, skip_serializing_if = "is_default")]
+        options: CommunityOptions,
+    },
 }
 
 /// A problem together with data that suit it. Its methods are those of [`Posed`].
@@ -87,6 +98,7 @@ pub enum Instance<'a> {
     Biclique(Biclique<'a>),
     DisjointCliques(DisjointCliques<'a>),
     Clustering(Clustering<'a>),
+    Communities(Communities<'a>),
 }
 
 impl<'a> Instance<'a> {
@@ -115,6 +127,7 @@ impl<'a> Deref for Instance<'a> {
             Self::Biclique(posed) => posed,
             Self::DisjointCliques(posed) => posed,
             Self::Clustering(posed) => posed,
+            Self::Communities(posed) => posed,
         }
     }
 }
@@ -142,6 +155,10 @@ impl Problem {
                 ref kernel,
                 ref superpixels,
             } => question(&Segment(k, objective, kernel, superpixels.as_ref())),
+            Self::Communities {
+                objective,
+                ref options,
+            } => question(&FindCommunities(objective, options)),
         }
     }
 
@@ -163,6 +180,18 @@ impl Problem {
     /// Whether its values are [`Values::Counts`].
     pub fn counts(&self) -> bool {
         self.description().values == Values::Counts
+    }
+
+    /// The pairs that must share a group, and those that must not.
+    pub fn links(&self) -> [&[[usize; 2]]; 2] {
+        match self {
+            Self::Cluster { options, .. } => [&options.together, &options.apart],
+            Self::Communities { options, .. } => [&options.together, &options.apart],
+            Self::Clique { .. }
+            | Self::Biclique { .. }
+            | Self::DisjointCliques { .. }
+            | Self::Segment { .. } => [&[], &[]],
+        }
     }
 
     fn superpixels(&self) -> Option<&Superpixels> {

@@ -4,7 +4,7 @@ use ndarray::Axis;
 
 use super::graph::ids::{as_number, natural_key};
 use super::prelude::*;
-use crate::{Bipartite, Network};
+use crate::{Bipartite, Digraph, Network};
 
 /// The items in the order that an edge list gives its vertices: numbers ascending, and then words.
 pub fn name_order(names: &Names) -> Vec<usize> {
@@ -47,6 +47,10 @@ pub(super) fn by_name(dataset: &mut Dataset) {
         (Data::Network(network), _) => {
             let edges = network.edges().map(|(i, j, x)| (new[i], new[j], x));
             *network = Network::from_edges(order.len(), edges).expect("the items are the same");
+        }
+        (Data::Digraph(network), _) => {
+            let arcs = network.arcs().map(|(i, j, x)| (new[i], new[j], x));
+            *network = Digraph::from_arcs(order.len(), arcs).expect("the items are the same");
         }
         (Data::Similarity(all) | Data::Distances(all), _) => {
             *all = all.select(Axis(0), &order).select(Axis(1), &order)

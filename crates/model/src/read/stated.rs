@@ -151,7 +151,7 @@ impl Stated<'_> {
         let may_swap = dataset.reading.sides == Some(Sides::Components);
         let mut is_stated_after = |step: fn(&mut Dataset)| {
             step(dataset);
-            dataset.data.view().digest() == self.digest
+            dataset.data.view().has_digest(self.digest)
         };
         is_stated_after(|_| {})
             || (may_swap && is_stated_after(order::swap_sides))

@@ -38,6 +38,10 @@ impl Dataset {
             Data::Network(all) => {
                 format!("a network of {vertices} and {}", edges(all.edges().count()))
             }
+            Data::Digraph(all) => format!(
+                "a network of {vertices} and {}",
+                counted(all.arcs().len(), "arc", "arcs")
+            ),
             Data::Distances(_) => format!("the distances of {items}"),
             Data::Image(image) => format!("{} × {} pixels", image.width, image.height),
         };
@@ -62,7 +66,7 @@ impl Dataset {
         #[rustfmt::skip]
         let Reading {
             columns: _, header: _, header_rows: _, totals: _, label_column: _,
-            kind, format: _, drop_missing: _, repeats: _,
+            kind, format: _, drop_missing: _, repeats: _, keeps_arcs: _,
             weight_column, edge_weight, encoding, sheet, decimal, dropped_rows, keep_na, directed,
             matching, sides, min_weight, vertex_weights, levels, layout,
         } = &self.reading;
@@ -86,6 +90,7 @@ impl Dataset {
                 Directed::Either => "with an edge for an arc in either direction",
                 Directed::Mutual => "with an edge only for mutual arcs",
                 Directed::Add => "with the two directions added",
+                Directed::Keep => "with the directions kept",
                 Directed::Average => "with the mean of the two directions",
             }),
             matching.map(|matching| match matching {

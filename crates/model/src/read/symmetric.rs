@@ -4,7 +4,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::prelude::*;
-use crate::Network;
+use crate::{Digraph, Network};
 
 /// Entries this close, relative to their size, differ by rounding (in single precision).
 const ROUNDING: f64 = 1e-6;
@@ -92,6 +92,9 @@ pub(crate) fn from_list(
     for (_, sides) in pairs.iter_mut().filter(|_| listing == Listing::Entries) {
         *sides = sides.map(|side| if side.is_nan() { 0.0 } else { side });
     }
+    if let Some(arcs) = as_arcs(pairs.iter().copied(), order, listing, &mut context) {
+        return Ok(context.finish(arcs, names, None));
+    }
     let is_sparse = order >= SPARSE[0] && 2 * SPARSE[1] * pairs.len() <= order * order;
     if !is_similarity || !(is_sparse || order > limits::MATRIX_ORDER || context.is_in_memory()) {
         let mut matrix = unfilled([check_order(order)?; 2])?;
@@ -112,6 +115,58 @@ pub(crate) fn from_list(
     let network = Network::from_edges(order, pairs.iter().map(|&((i, j), sides)| (i, j, sides[0])));
     let network = network.map_err(|error| too_large!("{}", error))?;
     Ok(context.finish(Data::Network(network), names, None))
+}
+
+/// The arcs, if the reading keeps them: where it is told to, a graph file declares them, or a matrix or
+/// a list of arcs is neither symmetric nor a triangle.
+fn as_arcs(
+    pairs: impl Iterator<Item = Pair> + Clone,
+    order: usize,
+    listing: Listing,
+    context: &mut Context,
+) -> Option<Data> {
+    let given = |weight: f64| if weight.is_nan() { 0.0 } else { weight };
+    let below = || {
+        pairs
+            .clone()
+            .filter(|((i, j), _)| i != j)
+            .map(|pair| pair.1.map(given))
+    };
+    let differs = || below().any(|[low, high]| !agree(low, high, 0.0));
+    let is_directed = match (listing, context.reading.directed) {
+        (Listing::Mirrored | Listing::Edges(Orientation::Undirected, _), _) => false,
+        (_, Some(directed)) => directed == Directed::Keep,
+        _ if !context.reading.keeps_arcs => false,
+        (Listing::Edges(Orientation::Directed, _), _) => {
+            context.reading.format != Some(Format::Edges) || differs()
+        }
+        (Listing::Edges(..), _) => false,
+        _ => {
+            [0, 1]
+                .iter()
+                .all(|&side| below().any(|sides| sides[side] != 0.0))
+                && differs()
+        }
+    };
+    // A table with a hole is refused as any other is.
+    if !is_directed
+        || (listing == Listing::Whole
+            && pairs
+                .clone()
+                .any(|((i, j), sides)| i != j && sides.iter().any(|it| it.is_nan())))
+    {
+        return None;
+    }
+    context.reading.directed = Some(Directed::Keep);
+    let arcs = pairs.flat_map(|((i, j), [low, high])| {
+        [
+            (i, j, given(low)),
+            (j, i, if i == j { 0.0 } else { given(high) }),
+        ]
+    });
+    Digraph::from_arcs(order, arcs.filter(|arc| arc.2 != 0.0))
+        .ok()
+        .map(Data::Digraph)
 }
 
 /// The sum of an entry and its repeat.
@@ -156,6 +211,9 @@ impl<'a> Mirror<'a> {
         let mut remedies = match (is_undirected, is_similarity) {
             (true, true) if listing != Listing::Mirrored => vec![(ADD, "to add them up")],
             (true, _) => vec![],
+            (false, true) if context.reading.keeps_arcs => {
+                vec![(Choice::Directed(Directed::Keep), "if they are arcs"), add]
+            }
             (false, true) => vec![add, average],
             (false, false) => vec![average],
         };
@@ -235,6 +293,17 @@ pub(crate) fn finish(
     let largest = matrix.fold(0.0, |largest, entry| entry.abs().max(largest));
     if largest.is_infinite() {
         bail!("a similarity or a distance cannot be infinite");
+    }
+    let all = (0..order).flat_map(|i| (0..=i).map(move |j| (i, j)));
+    if listing == Listing::Whole
+        && let Some(arcs) = as_arcs(
+            all.map(|(i, j)| ((i, j), [matrix[[i, j]], matrix[[j, i]]])),
+            order,
+            listing,
+            &mut context,
+        )
+    {
+        return Ok(context.finish(arcs, names, None));
     }
     let below = || (0..order).flat_map(|i| (0..i).map(move |j| (i, j)));
     let sides = below().map(|(i, j)| [matrix[[i, j]], matrix[[j, i]]]);

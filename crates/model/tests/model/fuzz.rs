@@ -111,6 +111,7 @@ fn check_promises(dataset: &Dataset) {
         }
         Data::Image(image) => image.samples.len() / image.channels,
         Data::Network(network) => network.order(),
+        Data::Digraph(network) => network.order(),
         Data::Points(matrix)
         | Data::WeightedPoints(matrix, _)
         | Data::Similarity(matrix)

@@ -9,9 +9,9 @@ use super::canvas::{Canvas, FONT, colour, label, thinned};
 use planted_model::left_out;
 
 /// Items along a side: more would be too small to see.
-const MOST_SHOWN: usize = 160;
+pub(super) const MOST_SHOWN: usize = 160;
 /// Up to this many items along a side are named.
-const MOST_NAMED: usize = 45;
+const MOST_NAMED: usize = 80;
 const SHADES: f64 = 24.0;
 /// Pixels beside the matrix, for names.
 const NAME_ROOM: i32 = 120;
@@ -96,8 +96,14 @@ pub(super) fn draw(
         rows.extent(),
         columns.extent()
     );
-    let anchored = |across| TextStyle::from((FONT, 14)).pos(Pos::new(across, VPos::Center));
-    canvas.draw_text(&caption, &anchored(HPos::Center), (width as i32 / 2, 12))?;
+    let anchored = |size: i32, across| {
+        TextStyle::from((FONT, size.min(14))).pos(Pos::new(across, VPos::Center))
+    };
+    canvas.draw_text(
+        &caption,
+        &anchored(14, HPos::Center),
+        (width as i32 / 2, 12),
+    )?;
 
     let room = |side: &Side| if side.names.is_some() { NAME_ROOM } else { 0 };
     let span = |side: &Side, other: &Side| {
@@ -158,13 +164,13 @@ pub(super) fn draw(
         let Some(names) = rows.names else { break };
         canvas.draw_text(
             &label(&names.get(item)),
-            &anchored(HPos::Right),
+            &anchored(cell_height + 2, HPos::Right),
             (left - 6, corner(row, 0).1 + cell_height / 2),
         )?;
     }
     for (column, &(item, _)) in columns.shown.iter().enumerate() {
         let Some(names) = columns.names else { break };
-        let upright = anchored(HPos::Left).transform(FontTransform::Rotate270);
+        let upright = anchored(cell_width + 2, HPos::Left).transform(FontTransform::Rotate270);
         canvas.draw_text(
             &label(&names.get(item)),
             &upright,

@@ -8,7 +8,7 @@ pub mod range;
 mod scatter;
 
 use anyhow::Result;
-use planted_model::{Input, Instance, Problem};
+use planted_model::{Input, Instance, Network, Problem};
 
 use crate::subject::Subject;
 use canvas::Canvas;
@@ -35,7 +35,27 @@ fn draw(
         Input::Points(_) | Input::WeightedPoints(..) => {
             scatter::draw(canvas, subject, problem, groups)?
         }
-        Input::Network(edges) => network::draw(canvas, edges, groups)?,
+        Input::Network(edges) if edges.order() > matrix::MOST_SHOWN => {
+            network::draw(canvas, edges, groups)?
+        }
+        Input::Network(edges) => {
+            let side = Side::throughout(groups, edges.order(), names);
+            matrix::draw(canvas, &side, &side, "darker: more alike", |i, j| {
+                edges.get(i, j)
+            })?;
+        }
+        Input::Digraph(arcs) => {
+            let edges = Network::from_edges(arcs.order(), arcs.arcs())?;
+            draw(
+                canvas,
+                &Subject {
+                    input: Input::Network(&edges),
+                    ..*subject
+                },
+                problem,
+                groups,
+            )?
+        }
         Input::Graph(graph) => {
             let side = Side::around(
                 groups,

@@ -1,5 +1,7 @@
 //! Why a clustering's constraints cannot all hold.
 
+use std::collections::HashMap;
+
 use planted_model::Names;
 
 /// Past this many, a list of items is cut short.
@@ -37,6 +39,18 @@ pub enum Conflict {
 }
 
 impl Conflict {
+    /// With a shortest chain of links between two items that must be apart.
+    pub(crate) fn contradiction(together: &[[usize; 2]], [from, to]: [usize; 2]) -> Self {
+        let mut partners = HashMap::<_, Vec<_>>::new();
+        for &[a, b] in together {
+            partners.entry(a).or_default().push(b);
+            partners.entry(b).or_default().push(a);
+        }
+        let chain =
+            pathfinding::prelude::bfs(&from, |item| partners[item].clone(), |&item| item == to);
+        Self::Contradiction(chain.unwrap_or(vec![from, to]))
+    }
+
     /// The conflict in a sentence, with the items called by `names`.
     pub fn describe(&self, names: &Names) -> String {
         let list = |items: &[usize]| {

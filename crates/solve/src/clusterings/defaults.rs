@@ -47,9 +47,28 @@ pub(crate) fn with_defaults(
         (
             Input::Similarity(_) | Input::Network(_) | Input::Graph(_),
             Problem::Cluster {
-                objective, options, ..
+                k,
+                objective,
+                options,
+                ..
             },
-        ) if objective.terms().is_cut => options.set_aside_isolated |= !has_full_diagonal(input),
+        ) if objective.terms().is_cut && !has_full_diagonal(input) => {
+            options.set_aside_isolated = true;
+            let is_free = options.min_size.or(options.max_size).is_none()
+                && options.together.is_empty()
+                && options.apart.is_empty();
+            options.largest_component |=
+                is_free && !options.keep_components && has_main_component(input, *k);
+        }
+        (
+            Input::Points(_) | Input::Distances(_),
+            Problem::Cluster {
+                objective,
+                sigma: Some(_),
+                options,
+                ..
+            },
+        ) => options.no_loops |= objective.terms().has_degrees,
         (
             Input::Image(image),
             Problem::Segment {
@@ -70,6 +89,18 @@ pub(crate) fn with_defaults(
         _ => {}
     }
     Ok(problem)
+}
+
+/// Whether whole components would be `k` groups that cost nothing, with most vertices in one of them.
+fn has_main_component(input: Input, k: usize) -> bool {
+    let sizes = Vec::from_iter(
+        input
+            .components()
+            .iter()
+            .map(Vec::len)
+            .filter(|&size| size > 1),
+    );
+    k > 1 && sizes.len() > k && sizes[0] >= k && 2 * sizes[0] > sizes.iter().sum()
 }
 
 /// Where every item is similar to itself, the similarities are a kernel and no network. An item

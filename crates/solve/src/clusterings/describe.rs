@@ -42,6 +42,13 @@ pub(super) fn add_details(clustering: &Clustering, best: &mut Incumbent) -> Resu
         clustering.points(),
     ) {
         (0, _) => return Ok(()),
+        (count, None) if matches!(best.run.problem, Problem::Cluster { options, .. } if options.largest_component) => {
+            counted(
+                count,
+                "vertex outside the largest component is",
+                "vertices outside the largest component are",
+            )
+        }
         (count, None) => counted(count, "isolated vertex is", "isolated vertices are"),
         (count, _) => counted(count, "row of weight 0 is", "rows of weight 0 are"),
     };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use planted_certify::Step;
 use planted_certify::check::MAX_PLACED;
 use planted_certify::check::kernel::{ClusterNode, Limits};
-use planted_model::{Clustering, Constraints, Groups, components};
+use planted_model::{Clustering, Groups, components};
 
 use super::conflict::Conflict;
 use super::describe::details;
@@ -28,7 +28,7 @@ pub(super) fn count(clustering: &Clustering, best: &mut Incumbent) -> bool {
         _ if least > most => (Conflict::SizesCross, None),
         _ if room < items => (Conflict::TooManyItems { items, room }, None),
         (Some(link), _) => (
-            Conflict::Contradiction(chain(constraints, constraints.apart[link])),
+            Conflict::contradiction(&constraints.together, constraints.apart[link]),
             None,
         ),
         (_, Some(item)) => (
@@ -168,15 +168,4 @@ fn members(root: &ClusterNode, items: &[u32]) -> Vec<usize> {
         .iter()
         .filter(|member| items.contains(&(member.1 as u32)));
     inside.map(|member| member.0).collect()
-}
-
-/// A shortest chain of items from one end to the other, of which each must be with the next.
-fn chain(constraints: &Constraints, [from, to]: [usize; 2]) -> Vec<usize> {
-    let mut partners = HashMap::<_, Vec<_>>::new();
-    for &[a, b] in &constraints.together {
-        partners.entry(a).or_default().push(b);
-        partners.entry(b).or_default().push(a);
-    }
-    pathfinding::prelude::bfs(&from, |item| partners[item].clone(), |&item| item == to)
-        .unwrap_or(vec![from, to])
 }

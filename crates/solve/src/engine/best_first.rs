@@ -6,6 +6,7 @@ use planted_model::Groups;
 use rayon::prelude::*;
 
 use super::incumbent::Incumbent;
+use super::run::Run;
 
 /// The most leaves divided at once. It does not follow the threads, so neither does the answer.
 const MAX_BATCH: usize = 8;
@@ -51,7 +52,7 @@ pub(crate) struct Bounded<Fork> {
     pub(crate) answer: Option<Groups>,
 }
 
-struct Tree<Fork> {
+pub(crate) struct Tree<Fork> {
     own: Bound,
     /// The least of its own bound and its ancestors'.
     score: f64,
@@ -59,7 +60,12 @@ struct Tree<Fork> {
     children: Option<(Step, Vec<Self>)>,
 }
 
-impl<Fork> Tree<Fork> {
+impl<Fork: Send> Tree<Fork> {
+    /// The root's own proof of its `score` stays with the caller.
+    pub(crate) fn new(fork: Fork, score: f64) -> Self {
+        Self::leaf(Bound::new(f64::INFINITY, Step::Trivial), score, Some(fork))
+    }
+
     fn leaf(own: Bound, above: f64, fork: Option<Fork>) -> Self {
         Self {
             score: own.score.min(above),
@@ -77,7 +83,7 @@ impl<Fork> Tree<Fork> {
     }
 
     /// The better of the node's own bound and that of its children.
-    fn bound(&self) -> Bound {
+    pub(crate) fn bound(&self) -> Bound {
         let Some((step, children)) = &self.children else {
             return self.own.clone();
         };
@@ -104,37 +110,48 @@ impl<Fork> Tree<Fork> {
         self.children = Some((step, children));
         Ok(answers.into_iter().flatten().collect())
     }
-}
 
-/// Divides the whole instance, from the root's `fork`, until the gap closes or a limit is reached.
-pub(crate) fn search<B: Branching>(rule: &B, fork: B::Fork, best: &mut Incumbent) {
-    let (_threads, run, [kept, working]) = (BlasThreads::limit(1), best.run, rule.bytes());
-    // The root's own proof stays with the incumbent.
-    let unproved = Bound::new(f64::INFINITY, Step::Trivial);
-    let mut tree = Tree::leaf(unproved, best.score(), Some(fork));
-    while best.is_open() {
-        let (value, mut leaves) = (best.value(), Vec::new());
-        tree.leaves(&mut leaves);
-        if leaves.len() * (kept + 8000) > MAX_STORED {
-            return;
-        }
-        let goal = rule.goal(value);
+    /// Divides the weakest leaves, and returns the answers that were found; or nothing, if none can be divided.
+    pub(crate) fn grow<B: Branching<Fork = Fork>>(
+        &mut self,
+        rule: &B,
+        value: f64,
+        run: &Run,
+    ) -> Option<Vec<Groups>> {
+        let (mut leaves, goal, [kept, working]) = (Vec::new(), rule.goal(value), rule.bytes());
+        self.leaves(&mut leaves);
+        let is_full = leaves.len() * (kept + 8000) > MAX_STORED;
         leaves.retain(|leaf| leaf.fork.is_some() && leaf.score > goal);
         leaves.sort_by(|a, b| b.score.total_cmp(&a.score));
         leaves.truncate((leaves.len() / 2).clamp(1, MAX_BATCH));
         // Each thread may hold two solvers.
         let solvers = 2 * leaves.len().min(rayon::current_num_threads());
         let bytes = 2 * leaves.len() * kept + solvers * working;
-        if leaves.is_empty() || !run.has_memory("further branching", bytes) {
-            return;
+        if is_full || leaves.is_empty() || !run.has_memory("further branching", bytes) {
+            return None;
         }
-        let divided = leaves.into_par_iter().map(|leaf| leaf.divide(rule, value));
-        for answers in divided.collect::<Vec<_>>() {
-            match answers {
-                Ok(all) => all.into_iter().for_each(|groups| _ = best.offer(groups)),
-                Err(rejection) => run.refused(B::METHOD, &rejection),
-            }
-        }
+        let divided: Vec<_> = leaves
+            .into_par_iter()
+            .map(|leaf| leaf.divide(rule, value))
+            .collect();
+        let answers = |divided: Result<_, _>| {
+            divided
+                .inspect_err(|rejection| run.refused(B::METHOD, rejection))
+                .ok()
+        };
+        Some(divided.into_iter().filter_map(answers).flatten().collect())
+    }
+}
+
+/// Divides the whole instance, from the root's `fork`, until the gap closes or a limit is reached.
+pub(crate) fn search<B: Branching>(rule: &B, fork: B::Fork, best: &mut Incumbent) {
+    let (_threads, mut tree) = (BlasThreads::limit(1), Tree::new(fork, best.score()));
+    while best.is_open()
+        && let Some(answers) = tree.grow(rule, best.value(), best.run)
+    {
+        answers
+            .into_iter()
+            .for_each(|groups| _ = best.offer(groups));
         let Bound { score, proof } = tree.bound();
         best.accept(score, Ok(proof), B::METHOD);
     }

@@ -1,11 +1,16 @@
 //! What the driver asks of each family of problems.
 
+use planted_model::ProblemError;
+
 use super::graphs::optima::Listing;
 use super::incumbent::Incumbent;
 use super::proof::Record;
 use super::run::Run;
 use super::view::FormView;
 use crate::error::SolveError;
+
+pub(crate) const BEYOND_THESIS: ProblemError =
+    ProblemError::Mismatch("the thesis has no method, relaxation or test for this problem");
 
 /// A posed problem, as its solver sees it.
 pub(crate) trait Family {
@@ -14,7 +19,9 @@ pub(crate) trait Family {
     /// The default schedule. Each stage runs only while a gap and time are left.
     fn solve(&self, best: &mut Incumbent);
     /// The whole instance as a form, for the methods that relax it.
-    fn whole_form(&self) -> Result<FormView, SolveError>;
+    fn whole_form(&self) -> Result<FormView, SolveError> {
+        Err(BEYOND_THESIS.into())
+    }
     /// Checks the settings that are its own, and gives any first bound on the score that is to
     /// stand in for the trivial one.
     fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {

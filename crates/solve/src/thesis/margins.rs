@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::square;
 use crate::clusterings::with_defaults;
+use crate::engine::family::BEYOND_THESIS;
 use crate::error::SolveError;
 
 /// The weights, the multiplier, and an eigensolver's copy of it.
@@ -104,6 +105,7 @@ pub fn margins(
         Instance::Clique(Clique(graph))
         | Instance::DisjointCliques(DisjointCliques { graph, .. }) => Cow::Borrowed(&**graph),
         Instance::IndependentSet(posed) => Cow::Owned(posed.0.complement()),
+        _ => return Err(BEYOND_THESIS.into()),
     };
     let gamma = gamma.unwrap_or_else(|| gamma_within(&graph, groups));
     match problem {

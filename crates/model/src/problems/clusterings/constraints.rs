@@ -3,6 +3,7 @@
 use super::options::ClusterOptions;
 use crate::data::network::components;
 use crate::problems::answer::{AnswerError, labels};
+use crate::problems::links;
 use crate::{Objective, Parameter, ProblemError};
 
 /// Which sets of k groups are answers.
@@ -34,10 +35,7 @@ impl Constraints {
         if options.outliers > 0 && !objective.terms().is_of_squares() {
             return Err(ProblemError::Unsuited(Parameter::Outliers, objective));
         }
-        let mut links = options.together.iter().chain(&options.apart);
-        if links.any(|&[a, b]| a == b || a.max(b) >= items) {
-            return refuse("a link does not name two different items");
-        }
+        links::check(&options.together, &options.apart, items)?;
         let is_aside = |item: &usize| set_aside.binary_search(item).is_ok();
         if options.together.iter().flatten().any(is_aside) {
             return refuse("an isolated item, or one of no weight, is linked to share a group");

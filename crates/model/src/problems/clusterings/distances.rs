@@ -55,6 +55,7 @@ impl<'a> Distances<'a> {
             | Input::Bipartite(_)
             | Input::Similarity(_)
             | Input::Network(_)
+            | Input::Digraph(_)
             | Input::Image(_) => {
                 return refuse("clustering needs points, distances or similarities");
             }

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayBase, ArrayView2, CowRepr, Ix2};
 
-use crate::{Network, ProblemError};
+use crate::{Input, ProblemError};
 
 /// The most items of a clustering that needs every pair's score, as networks and k-means on points do not.
 pub(super) const MAX_PAIRED_ITEMS: usize = 10_000;
@@ -35,18 +35,22 @@ pub(super) fn check_range(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
     })
 }
 
-/// Refuses an entry that is out of range and, if that is a fault, one that is negative.
-pub(super) fn check_network(
-    network: &Network,
+/// Refuses a weight that is out of range and, if that is a fault, one that is negative.
+pub(crate) fn check_edges(
+    input: Input,
     negative: Option<&'static str>,
 ) -> Result<(), ProblemError> {
-    for (row, column, entry) in network.edges() {
+    if let Input::Similarity(matrix) = input {
+        check_matrix(matrix)?;
+    }
+    let mut first = None;
+    input.visit_edges(|row, column, entry| {
         let out_of_range = (!(-MAX_ENTRY..=MAX_ENTRY).contains(&entry)).then_some(OUT_OF_RANGE);
         if let Some(fault) = out_of_range.or(negative.filter(|_| entry < 0.0)) {
-            return Err(ProblemError::Entry { row, column, fault });
+            first.get_or_insert(ProblemError::Entry { row, column, fault });
         }
-    }
-    Ok(())
+    });
+    first.map_or(Ok(()), Err)
 }
 
 pub(super) fn check_matrix(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {

@@ -7,6 +7,7 @@ use super::scores::Scores;
 use super::{Clustering, pixels};
 use crate::problems::Instance;
 use crate::problems::family::{Description, Family, Nouns, OTHER_DATA, Sense, Shape, Values};
+use crate::problems::links;
 use crate::words::{counted, real};
 use crate::{Input, Kind, Patience, ProblemError};
 
@@ -67,6 +68,9 @@ impl Family for Cluster<'_> {
             metric,
             neighbours,
             set_aside_isolated: _,
+            largest_component,
+            keep_components: _,
+            no_loops,
             min_size,
             max_size,
             together,
@@ -74,6 +78,7 @@ impl Family for Cluster<'_> {
             outliers,
         } = options;
         let some = |count: usize, one, many| (count > 0).then(|| counted(count, one, many));
+        let [together, apart] = links::phrases(together, apart);
         let sizes = match (min_size, max_size) {
             (Some(least), Some(most)) if least == most => Some(format!("exactly {least}")),
             (Some(least), Some(most)) => Some(format!("{least} to {most}")),
@@ -83,11 +88,13 @@ impl Family for Cluster<'_> {
         let conditions = [
             standardize.then(|| "standardized columns".to_owned()),
             sigma.map(|sigma| format!("Gaussian similarity with sigma {}", real(sigma))),
+            no_loops.then(|| "no loops".to_owned()),
+            largest_component.then(|| "only the largest component".to_owned()),
             (*metric == Metric::Cosine).then(|| "the cosine metric".to_owned()),
             neighbours.map(|count| counted(count, "nearest neighbour", "nearest neighbours")),
             sizes.map(|sizes| format!("groups of {sizes}")),
-            some(together.len(), "pair together", "pairs together"),
-            some(apart.len(), "pair apart", "pairs apart"),
+            together,
+            apart,
             some(*outliers, "outlier", "outliers").map(|outliers| format!("at most {outliers}")),
         ];
         nouns(counted(k, "group", "groups"), objective, &conditions)

@@ -4,7 +4,7 @@
 
 mod constraints;
 mod distances;
-mod entries;
+pub(super) mod entries;
 pub(super) mod families;
 mod neighbours;
 pub(crate) mod objective;
@@ -58,7 +58,12 @@ impl<'a> Clustering<'a> {
         pixels: Option<Vec<Interval>>,
         options: &ClusterOptions,
     ) -> Result<Self, ProblemError> {
-        let set_aside = scores.set_aside(objective, options.set_aside_isolated)?;
+        let mut set_aside = scores.set_aside(objective, options.set_aside_isolated)?;
+        if options.largest_component && scores.items() > 0 {
+            set_aside.extend(scores.beside_largest()?);
+            set_aside.sort_unstable();
+            set_aside.dedup();
+        }
         let constraints = Constraints::new(options, objective, scores.items(), set_aside)?;
         let items = constraints.count();
         if k == 0 || k > items {
@@ -162,7 +167,7 @@ impl<'a> Clustering<'a> {
     /// How many numbers of each item go into a score.
     pub fn score_length(&self) -> usize {
         match self.stored.get().unwrap_or(&self.scores) {
-            Scores::HalfSquares(distances) | Scores::Gaussian(distances, _) => {
+            Scores::HalfSquares(distances) | Scores::Gaussian(distances, ..) => {
                 distances.dimension().unwrap_or(1)
             }
             Scores::Matrix(_) | Scores::Sparse(_) | Scores::Sums(_) => 1,

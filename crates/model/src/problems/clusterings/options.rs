@@ -28,6 +28,17 @@ pub struct ClusterOptions {
     /// cut, unless every item is similar to itself, since each would be a group that costs nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub set_aside_isolated: bool,
+    /// Whether only the largest component counts, and all other items belong to no group. A solver sets
+    /// this for a cut of a network that has more than k components, of which one holds most of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub largest_component: bool,
+    /// Tells a solver not to set `largest_component`.
+    #[serde(skip_serializing)]
+    pub keep_components: bool,
+    /// Whether a Gaussian similarity of an item with itself is 0, and not 1. A solver sets this for
+    /// normalized cut, where an outlier would otherwise be a group that costs nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_loops: bool,
     /// The fewest items of a group.
     #[serde(skip_serializing_if = "is_default")]
     pub min_size: Option<usize>,

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::distances::Distances;
-use super::entries::{MAX_ENTRY, Table, check_entries, check_matrix, check_network};
+use super::entries::{MAX_ENTRY, Table, check_edges, check_entries, check_matrix};
 use super::neighbours;
 use super::options::{ClusterOptions, Metric};
+use crate::left_out;
 use crate::{Input, Interval, Network, Objective, Parameter, Patience, ProblemError};
 
 /// For each item, its scores with the items up to and including itself.
@@ -17,8 +18,8 @@ const NEGATIVE: &str = "is negative, which a cut cannot take";
 pub(super) enum Scores<'a> {
     /// −d²/2, times both weights.
     HalfSquares(Distances<'a>),
-    /// exp(c·d²), with c = −1/σ².
-    Gaussian(Distances<'a>, Interval),
+    /// exp(c·d²), with c = −1/σ², and whether the diagonal is 0.
+    Gaussian(Distances<'a>, Interval, bool),
     Matrix(Table<'a>),
     Sparse(Cow<'a, Network>),
     Sums(Triangle),
@@ -42,6 +43,11 @@ impl<'a> Scores<'a> {
             (true, Some(_), _) => return unsuited(Parameter::Sigma),
             (true, _, Some(_)) => return unsuited(Parameter::Neighbours),
             (false, ..) if is_weighted => return unsuited(Parameter::Weights),
+            _ if options.no_loops && !(terms.has_degrees && sigma.is_some()) => {
+                return refuse(
+                    "only a Gaussian similarity for normalized cut has its loops taken out",
+                );
+            }
             _ => {}
         }
         if let Some(scores) = Self::of_similarity(input, terms.is_cut)? {
@@ -61,7 +67,11 @@ impl<'a> Scores<'a> {
             _ if terms.is_of_squares() => Ok(Self::HalfSquares(distances)),
             (Some(sigma), None) => {
                 let sigma = Interval::of(ProblemError::check_length("sigma", sigma)?);
-                Ok(Self::Gaussian(distances, -Interval::ONE / sigma.square()))
+                Ok(Self::Gaussian(
+                    distances,
+                    -Interval::ONE / sigma.square(),
+                    options.no_loops,
+                ))
             }
             (None, Some(count)) => Ok(Self::Sparse(Cow::Owned(neighbours::graph(
                 &distances, count, patience,
@@ -80,18 +90,19 @@ impl<'a> Scores<'a> {
             Input::Network(network) => Cow::Borrowed(network),
             Input::Graph(graph) => Cow::Owned(graph.into()),
             Input::Bipartite(_)
+            | Input::Digraph(_)
             | Input::Points(_)
             | Input::WeightedPoints(..)
             | Input::Distances(_)
             | Input::Image(_) => return Ok(None),
         };
-        check_network(&network, is_cut.then_some(NEGATIVE))?;
+        check_edges(Input::Network(&network), is_cut.then_some(NEGATIVE))?;
         Ok(Some(Self::Sparse(network)))
     }
 
     pub(super) fn items(&self) -> usize {
         match self {
-            Self::HalfSquares(distances) | Self::Gaussian(distances, _) => distances.items(),
+            Self::HalfSquares(distances) | Self::Gaussian(distances, ..) => distances.items(),
             Self::Matrix(matrix) => matrix.nrows(),
             Self::Sparse(network) => network.order(),
             Self::Sums(triangle) => triangle.len(),
@@ -113,6 +124,12 @@ impl<'a> Scores<'a> {
             let (is_joined, degree) = match self {
                 Self::HalfSquares(distances) => {
                     aside.extend((distances.weight(i) == 0.0).then_some(i));
+                    continue;
+                }
+                Self::Gaussian(.., true) => {
+                    let is_far =
+                        |j: usize| self.get(i, (i + j) % self.items()).low() < MAX_ENTRY.recip();
+                    aside.extend((1..self.items()).all(is_far).then_some(i));
                     continue;
                 }
                 _ if !isolated && !objective.terms().has_degrees => break,
@@ -138,6 +155,18 @@ impl<'a> Scores<'a> {
         Ok(aside)
     }
 
+    /// The items outside the largest component, which is the first of any that tie.
+    pub(super) fn beside_largest(&self) -> Result<Vec<usize>, ProblemError> {
+        let input = match self {
+            Self::Matrix(matrix) => Input::Similarity(matrix.view()),
+            Self::Sparse(network) => Input::Network(network),
+            Self::HalfSquares(_) | Self::Gaussian(..) | Self::Sums(_) => {
+                return Err(ProblemError::Mismatch("only a network has components"));
+            }
+        };
+        Ok(left_out(&input.components()[..1], self.items()))
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, i: usize, j: usize) -> Interval {
         match self {
@@ -146,7 +175,8 @@ impl<'a> Scores<'a> {
                 distances.squared(i, j) * Interval::of(-0.5) * (a * b)
             }
             Self::HalfSquares(distances) => distances.squared(i, j) * Interval::of(-0.5),
-            Self::Gaussian(distances, factor) => (distances.squared(i, j) * *factor).exp(),
+            Self::Gaussian(.., true) if i == j => Interval::ZERO,
+            Self::Gaussian(distances, factor, _) => (distances.squared(i, j) * *factor).exp(),
             Self::Matrix(matrix) => Interval::of(matrix[[i, j]]),
             Self::Sparse(network) => Interval::of(network.get(i, j)),
             Self::Sums(triangle) => triangle[i.max(j)][i.min(j)],
