@@ -10,6 +10,7 @@ pub mod program;
 mod rejection;
 mod replay;
 mod rules;
+mod stability;
 mod steps;
 mod verdict;
 
@@ -22,9 +23,10 @@ pub use rejection::Rejection;
 pub use rules::cliques::search::{MAX_BRANCHINGS, MAX_SEARCH_ORDER};
 pub use rules::clusterings::{placements::MAX_PLACED, points::MAX_AXES};
 pub use rules::form::{Form, MAX_ORDER, Scores};
+pub use stability::{NearlyBest, TiltedBound};
 pub use steps::{
     CliqueCover, CommunityStep, Cut, Eigenvalues, Eta, Orbit, Prices, Reduction, Spectral,
-    StarBatch, Stars, Step, Support, VertexPrices,
+    StabilityClaim, StarBatch, Stars, Step, Support, VertexPrices,
 };
 pub use verdict::{
     DEFAULT_GAP, Verdict, proved_score, proved_score_of_others, verify, verify_with,

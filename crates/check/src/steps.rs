@@ -94,7 +94,21 @@ tagged! {
         Alone(Box<[u32]>) = 28,
         /// A step that only communities have.
         Communities(Box<CommunityStep>) = 29,
+        /// Follows a whole proof, and begins a second one about the answers that are nearly as good.
+        Stability(Box<StabilityClaim>) = 30,
     }
+}
+
+/// No answer whose value is within a share of the certificate's own departs far from that.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StabilityClaim {
+    /// That share.
+    pub slack: f64,
+    /// The most items that move or, for communities, the most pairs on which two answers differ.
+    pub at_most: u64,
+    /// θ, the reward for each of those in the problem that the second proof is about.
+    pub theta: f64,
 }
 
 tagged! {

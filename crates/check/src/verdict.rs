@@ -9,7 +9,8 @@ use crate::budget::Budget;
 use crate::claim::Claim;
 use crate::rejection::{Rejection, require};
 use crate::rules::{UNLISTABLE, replayed};
-use crate::steps::Step;
+use crate::stability;
+use crate::steps::{StabilityClaim, Step};
 
 /// The relative gap up to which a real objective is optimal, unless the reader chooses another.
 pub const DEFAULT_GAP: f64 = 1e-4;
@@ -29,6 +30,8 @@ pub struct Verdict {
     pub status: Status,
     /// Whether the certificate lists every optimal answer, as it does where there is none to list.
     pub complete: bool,
+    /// Any claim of stability, which holds, and the number of items or pairs that its count is out of.
+    pub stability: Option<(StabilityClaim, u64)>,
 }
 
 /// Checks that `steps` prove `claim` about `input`. A real objective is optimal within the
@@ -73,11 +76,24 @@ pub fn verify_with(
             gap: None,
             status: Status::Infeasible,
             complete: false,
+            stability: None,
         });
     }
     let value = instance.value(&claim.groups)?;
     check_list(&instance, claim)?;
-    let score = replayed(&instance, &claim.answers, steps, budget)?;
+    let (mut steps, mut second) = (steps.into_iter(), None);
+    let first = steps.by_ref().take_while(|step| {
+        if let Ok(Step::Stability(claim)) = step.as_ref().map(Borrow::borrow) {
+            second = Some(**claim);
+        }
+        second.is_none()
+    });
+    let score = replayed(&instance, &claim.answers, first, budget)?;
+    let check = |second| {
+        stability::check(&instance, (&claim.groups, value), second, steps, budget)
+            .map(|total| (second, total))
+    };
+    let stability = second.map(check).transpose()?;
     let others = instance.bound_from_score(score);
     let complete = !claim.answers.is_empty() && others < value.estimate;
     let proved = if complete { value.estimate } else { others };
@@ -107,6 +123,7 @@ pub fn verify_with(
         gap: value.gap(bound),
         status,
         complete: complete || (is_listable && status == Status::Infeasible),
+        stability,
     })
 }
 

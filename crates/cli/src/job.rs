@@ -12,7 +12,7 @@ use planted_model::{Dataset, Problem, ProblemError, Reading};
 use planted_report::{Report, Task, relaxation, text, wording};
 use planted_solve::{Progress, Settings, SolveError};
 
-use crate::args::options::{Options, Outputs};
+use crate::args::options::{Options, Outputs, Reliance};
 use crate::args::values::GroupCounts;
 use crate::failure::NumericalFailure;
 use crate::io::{files, input, interrupt, outputs, terminal, verbose};
@@ -28,6 +28,7 @@ pub(crate) struct Job<'a> {
     pub(crate) dataset: Dataset,
     /// The most optimal answers to list, if they are asked for.
     pub(crate) list_optima: Option<usize>,
+    pub(crate) reliance: Reliance,
 }
 
 impl<'a> Job<'a> {
@@ -72,6 +73,7 @@ impl<'a> Job<'a> {
             notes: RefCell::default(),
             dataset,
             list_optima: None,
+            reliance: Reliance::default(),
         };
         job.note(&format!(
             "read {} from {}",
@@ -113,6 +115,14 @@ impl<'a> Job<'a> {
             return Err(ProblemError::GroupCount { k: largest, items }.into());
         }
         self.admit_thesis_options(&problem(k))?;
+        let Reliance {
+            stability,
+            cost_of_constraints,
+        } = self.reliance;
+        ensure!(
+            !cost_of_constraints || problem(k).unconstrained().is_some(),
+            "--cost-of-constraints needs limits on sizes, or links"
+        );
         if let Some(note) = input::subject(&self.dataset).dominant_column(&problem(k)) {
             self.note(&note);
         }
@@ -129,15 +139,54 @@ impl<'a> Job<'a> {
             let share =
                 time_limit.saturating_sub(self.started.elapsed()) / (largest - k + 1) as u32;
             let matrix_path = path(&outputs.relaxation, k);
-            let for_solving = share / (1 + u32::from(matrix_path.is_some()));
-            let mut report = self.solve(task, &problem(k), for_solving, k)?;
+            let mut stages = 1 + [
+                matrix_path.is_some(),
+                stability.is_some(),
+                cost_of_constraints,
+            ]
+            .map(u32::from)
+            .iter()
+            .sum::<u32>();
+            let mut next_limit = || {
+                stages -= 1;
+                share.saturating_sub(begun.elapsed()) / (stages + 1)
+            };
+            let mut report = self.solve(task, &problem(k), next_limit(), k)?;
+            if cost_of_constraints && self.goes_on_to("--cost-of-constraints", &mut report) {
+                let (input, it) = (self.dataset.data.view(), &report.solution);
+                let cost = |settings| {
+                    planted_solve::constraint_cost(
+                        input,
+                        &it.problem,
+                        [it.value, it.bound],
+                        &settings,
+                    )
+                };
+                writes.push(
+                    self.stage("solving without the constraints", next_limit(), cost)
+                        .map(|cost| report.constraint_cost = Some(cost)),
+                );
+            }
+            if let Some(slack) = stability.filter(|_| self.goes_on_to("--stability", &mut report)) {
+                let study = |settings| {
+                    planted_solve::stability(
+                        self.dataset.data.view(),
+                        &report.certificate(),
+                        slack,
+                        &settings,
+                    )
+                };
+                writes.push(
+                    self.stage("bounding the stability", next_limit(), study)
+                        .map(|it| report.solution.details.stability = Some(it)),
+                );
+            }
             if outputs.margins && self.goes_on_to("--margins", &mut report) {
                 writes.push(self.add_margins(&mut report).context("--margins"));
             }
             if let Some(path) = matrix_path.filter(|_| self.goes_on_to("--relaxation", &mut report))
             {
-                let added =
-                    self.add_relaxation(&mut report, &path, share.saturating_sub(begun.elapsed()));
+                let added = self.add_relaxation(&mut report, &path, next_limit());
                 writes.push(added.context("--relaxation"));
             }
             let Outputs {
@@ -196,18 +245,30 @@ impl<'a> Job<'a> {
 
     fn add_relaxation(&self, report: &mut Report, path: &Path, time_limit: Duration) -> Result<()> {
         let (subject, it) = (input::subject(&self.dataset), &report.solution);
-        let (line, settings) = (self.progress_line(), self.settings(time_limit));
-        line.set_message("solving the relaxation");
-        let solved =
-            planted_solve::relax(subject.input, &it.problem, &settings, Default::default());
-        line.finish_and_clear();
-        let solved = self.worded(solved)?;
+        let relax = |settings| {
+            planted_solve::relax(subject.input, &it.problem, &settings, Default::default())
+        };
+        let solved = self.stage("solving the relaxation", time_limit, relax)?;
         ensure!(
             solved.iterations > 0,
             "no time was left for one iteration, so nothing is written; raise --time-limit"
         );
         report.relaxation = Some(relaxation::Figures::new(&solved, &it.groups));
         files::write(path, |out| relaxation::write(&solved, &subject, out))
+    }
+
+    /// Does `work` that follows the solve.
+    fn stage<T>(
+        &self,
+        name: &'static str,
+        time_limit: Duration,
+        work: impl FnOnce(Settings) -> Result<T, SolveError>,
+    ) -> Result<T> {
+        let line = self.progress_line();
+        line.set_message(name);
+        let outcome = work(self.settings(time_limit));
+        line.finish_and_clear();
+        self.worded(outcome)
     }
 
     /// An outcome of the library's, with any error in the command's words.
@@ -277,12 +338,21 @@ impl<'a> Job<'a> {
             ([], _) => Ok(()),
             ([report], _) if outputs::takes_standard_output(outputs) => {
                 self.show(&report.headline());
-                report.thesis_lines().for_each(|line| self.show(&line));
+                report.further_lines().for_each(|line| self.show(&line));
                 Ok(())
             }
             ([report], None) if outputs.json => terminal::print_json(&report.json()),
             _ if outputs.json => {
-                terminal::print_json(&Vec::from_iter(reports.iter().map(Report::json)))
+                let (mut records, preferred) = (
+                    Vec::from_iter(reports.iter().map(Report::json)),
+                    text::preferred(reports),
+                );
+                for record in records.iter_mut().filter(|_| preferred.is_some()) {
+                    record["preferred"] = (record["k"].as_u64().map(|k| k as usize)
+                        == preferred.as_ref().and_then(|it| it.0))
+                    .into();
+                }
+                terminal::print_json(&records)
             }
             ([report], None) => terminal::print(text::one(report)),
             _ => terminal::print(text::range(reports)),

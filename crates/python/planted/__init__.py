@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from ._nuclear import minimize_nuclear_norm as minimize_nuclear_norm
     from ._partition import InfeasibleError as InfeasibleError
     from ._plot import Plot as Plot
+    from ._reliance import Stability as Stability
     from ._result import Result as Result
     from ._segment import Segmentation as Segmentation
     from ._segment import segment as segment
@@ -62,6 +63,7 @@ _HOMES = {
     "_nuclear": ["NuclearResult", "complete_matrix", "minimize_nuclear_norm"],
     "_partition": ["InfeasibleError"],
     "_plot": ["Plot"],
+    "_reliance": ["Stability"],
     "_result": ["Result"],
     "_segment": ["Segmentation", "segment"],
     "_similarity": ["MeanWeight", "NormalizedCut", "RatioCut"],

@@ -122,7 +122,12 @@ def _verdict(record: dict[str, Any], best: Any, source: Source) -> Audit:
 
 
 def _groups(labels: Any, source: Source) -> list[Indices]:
-    if source.places is not None and isinstance(labels, list | tuple) and labels and isinstance(labels[0], set | frozenset | list):
+    if (
+        source.places is not None
+        and isinstance(labels, list | tuple)
+        and labels
+        and isinstance(labels[0], set | frozenset | list)
+    ):
         numbers = {vertex: number for number, vertex in enumerate(source.names or ())}
         if strangers := {vertex for group in labels for vertex in group} - numbers.keys():
             raise ValueError(f"labels names {strangers.pop()!r}, which is no vertex")

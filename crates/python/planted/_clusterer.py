@@ -3,8 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-
-from . import _networks, _sklearn
+from . import _networks, _reliance, _sklearn
 from ._certificate import Certificate
 from ._checks import one_of, whole, whole_or_none
 from ._partition import Labels as Labels
@@ -12,7 +11,6 @@ from ._partition import labels_of, links
 from ._plot import Plot, draw
 from ._solve import Posed, Problem, Solving, solve
 from ._sources import Source, checked_points, read
-
 
 
 @dataclass(eq=False, repr=False)
@@ -68,11 +66,13 @@ class Clusterer(_sklearn.Estimator):
         }
         return source, problem
 
-    def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
-        solving = Solving(
+    def _solving(self, **task: Any) -> Solving:
+        return Solving(
             self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.method, self.gap, **task
         )
-        record = solve(self._pose(source, must_link, cannot_link), solving)
+
+    def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
+        record = solve(self._pose(source, must_link, cannot_link), self._solving(**task))
         self.labels_ = labels_of(record, source)
         self.value_: float = record["value"]
         self.bound_: float = record["bound"]
@@ -90,3 +90,17 @@ class Clusterer(_sklearn.Estimator):
     def plot(self, X: Any, sample_weight: Any = None) -> Plot:
         """Draws the groups on the data that were fitted, which the estimator does not keep."""
         return self._plot(self._source(X, sample_weight, reset=False))
+
+    def stability(self, X: Any, slack: float = 0.01, sample_weight: Any = None) -> _reliance.Stability:
+        """Proves how far any clustering within `slack` of the fitted one can be from it, and looks for the furthest.
+
+        X is the data that were fitted. This takes at most `time_limit` again. With `prove=False` it only looks.
+        """
+        return _reliance.stability(
+            self._source(X, sample_weight, reset=False), self.certificate_, slack, self._solving()
+        )
+
+    def cost_of_constraints(self, X: Any, sample_weight: Any = None) -> _reliance.ConstraintCost:
+        """Solves without the sizes and links too, and proves what they cost. X is the data that were fitted."""
+        source = self._source(X, sample_weight, reset=False)
+        return _reliance.cost_of_constraints(source, self.certificate_, self.value_, self._solving())

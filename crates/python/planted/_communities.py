@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _native, _networks
+from . import _native, _networks, _reliance
 from ._certificate import Certificate
 from ._checks import real
 from ._partition import Labels, labels_of, links
@@ -45,8 +45,23 @@ class Communities:
         """The groups, and the weight between them."""
         return draw(self._source, self.certificate, self.status, self.value, self.gap)
 
+    def stability(
+        self, slack: float = 0.01, *, time_limit: float | None = 60, n_jobs: int | None = None
+    ) -> _reliance.Stability:
+        """Proves on how many pairs any partition within `slack` of this one can differ, and looks for the most."""
+        return _reliance.stability(self._source, self.certificate, slack, Solving(time_limit, n_jobs=n_jobs))
+
+    def cost_of_constraints(
+        self, *, time_limit: float | None = 60, n_jobs: int | None = None
+    ) -> _reliance.ConstraintCost:
+        """Solves without the links too, and proves what they cost."""
+        return _reliance.cost_of_constraints(
+            self._source, self.certificate, self.value, Solving(time_limit, n_jobs=n_jobs)
+        )
+
     def __repr__(self) -> str:
-        return f"Communities({self.status}, {self.objective}={self.value:.7g}, bound={self.bound}, groups={brief(self.groups)})"
+        figures = f"{self.objective}={self.value:.7g}, bound={self.bound}"
+        return f"Communities({self.status}, {figures}, groups={brief(self.groups)})"
 
 
 def pose_communities(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._certificate import Certificate
-from ._checks import whole
+from ._checks import Indices, whole
 from ._sources import Source
 
 Labels = NDArray[np.int32]
@@ -25,7 +25,11 @@ def labels_of(record: dict[str, Any], source: Source) -> Labels:
         error = InfeasibleError(f"no clustering meets the constraints: {record['conflict']}")
         error.certificate = record["certificate"]
         raise error
-    labels, groups = np.full(source.shape[0], -1, np.int32), record["groups"]
+    return labels_for(record["groups"], source)
+
+
+def labels_for(groups: list[Indices], source: Source) -> Labels:
+    labels = np.full(source.shape[0], -1, np.int32)
     labels[source.rows(np.concatenate(groups))] = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     return labels
 

@@ -48,9 +48,13 @@ def solve(posed: Posed, solving: Solving) -> dict[str, Any]:
     """The record that the command prints as JSON, with arrays for its lists of items, and a `certificate`."""
     source, problem = posed
     with solving.watch() as watch:
-        text, lists, proof = _native.solve(source, json.dumps(problem), solving, watch)
-        record: dict[str, Any] = json.loads(text, object_hook=lambda it: lists[it["list"]] if "list" in it else it)
+        record = record_of(*_native.solve(source, json.dumps(problem), solving, watch))
         if watch.verbose:
             watch.show("{status}: value {value}, bound {bound}".format_map(record))
     record["notes"][:0] = [] if source.data is None else source.data.notes
+    return record
+
+
+def record_of(text: str, lists: list[_checks.Indices], proof: _native.Proof) -> dict[str, Any]:
+    record: dict[str, Any] = json.loads(text, object_hook=lambda it: lists[it["list"]] if "list" in it else it)
     return record | {"certificate": Certificate(proof)}

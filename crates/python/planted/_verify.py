@@ -36,6 +36,8 @@ class Verdict:
         What the data were read as.
     selections, notes : list of str
         The choices by which the certificate had them read, and what that passed over. Check these too.
+    stability : dict or None
+        Any claim of stability, which holds too: its `slack`, and `moved_at_most` or `pairs_at_most`.
     """
 
     status: str
@@ -48,6 +50,7 @@ class Verdict:
     input: str
     selections: list[str]
     notes: list[str]
+    stability: dict[str, float] | None
 
     def __repr__(self) -> str:
         read = f", read {', '.join(self.selections)}" if self.selections else ""
@@ -96,7 +99,7 @@ def verify(
         None if max_memory is None else whole("max_memory", max_memory, 1) << 20,
     )
     check = partial(_native.verify, terms=terms, watch=Watch(n_jobs))
-    (status, value, bound, left_open, complete), read, given = about(
+    (status, value, bound, left_open, complete, stable), read, given = about(
         data, certificate, check, sample_weight, weight, left
     )
     problem = certificate.problem
@@ -105,7 +108,11 @@ def verify(
     groups = by_name(certificate._proof.groups(), names, right_names, has_sides)
     if problem["name"] not in ("cluster", "segment", "communities"):
         value, bound = (int(x) if x.is_integer() else x for x in (value, bound))
-    return Verdict(status, value, bound, left_open, groups, complete, problem, *read.told())
+    stability = stable and {
+        "slack": stable[0],
+        "pairs_at_most" if problem["name"] == "communities" else "moved_at_most": stable[1],
+    }
+    return Verdict(status, value, bound, left_open, groups, complete, problem, *read.told(), stability)
 
 
 def about(

@@ -20,7 +20,18 @@ from . import _native
 from ._checks import Indices, Reals, one_of, real, whole
 from ._watch import Watch
 
-__all__ = ["balls", "biclique", "blobs", "clique", "communities", "disjoint_cliques", "image", "power_law", "ring", "similarities"]
+__all__ = [
+    "balls",
+    "biclique",
+    "blobs",
+    "clique",
+    "communities",
+    "disjoint_cliques",
+    "image",
+    "power_law",
+    "ring",
+    "similarities",
+]
 
 Graph = tuple[NDArray[np.bool_], list[list[int]]]
 Labelled = tuple[Reals, NDArray[np.int32]]

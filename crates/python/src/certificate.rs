@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use planted_certify::{Certificate, Rejection, check};
+use planted_model::Input;
 use planted_report::Subject;
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::convert::arrays;
-use crate::errors::{rejected, spell, unsolved};
+use crate::errors::{bad_value, rejected, spell, unsolved};
 use crate::files::{os_error, save_with};
 use crate::source::Data;
 use crate::worker::Watch;
@@ -21,6 +22,13 @@ use crate::worker::Watch;
 pub(crate) struct Proof(pub(crate) Certificate);
 
 impl Proof {
+    pub(crate) fn require_about(&self, input: Input) -> PyResult<()> {
+        match input.has_digest(&self.0.statement.digest) {
+            true => Ok(()),
+            false => Err(bad_value("these are not the data that were fitted")),
+        }
+    }
+
     fn read(file: impl Read) -> Result<Self, Rejection> {
         let content = planted_model::content(file).map_err(Rejection::unreadable)?;
         Certificate::from_reader(BufReader::new(content)).map(Self)
@@ -69,8 +77,8 @@ impl Proof {
     }
 }
 
-/// The status, the value, the bound, the gap, and whether a list of answers is whole.
-type Checked = (String, f64, f64, Option<f64>, bool);
+/// The status, the value, the bound, the gap, whether a list of answers is whole, and any slack with its count.
+type Checked = (String, f64, f64, Option<f64>, bool, Option<(f64, u64)>);
 
 /// Checks `proof`, or returns `None` if it is about other data. `terms` are the gap, and any limits
 /// on a step's operations and on the bytes that are held.
@@ -99,6 +107,7 @@ pub(crate) fn verify(
                 it.bound,
                 it.gap,
                 it.complete,
+                it.stability.map(|(claim, _)| (claim.slack, claim.at_most)),
             ))),
             Err(Rejection::OtherInput) => Ok(None),
             Err(rejection) => Err(rejected(rejection)),

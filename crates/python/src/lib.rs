@@ -12,6 +12,7 @@ mod generate;
 #[cfg(feature = "openblas-bundled")]
 mod openblas;
 mod programs;
+mod reliance;
 mod solve;
 mod source;
 mod unchanged;
@@ -35,6 +36,8 @@ mod _native {
     use crate::generate::generate;
     #[pymodule_export]
     use crate::programs::{minimize_nuclear_norm, solve_program};
+    #[pymodule_export]
+    use crate::reliance::{constraint_cost, preferred_k, stability};
     #[pymodule_export]
     use crate::solve::{
         Relaxed, default_kernel, default_neighbours, default_objective, default_sigma, draw,

@@ -37,7 +37,7 @@ pub(crate) struct Solving<'py> {
 }
 
 impl Solving<'_> {
-    fn settings(&self) -> PyResult<Settings> {
+    pub(crate) fn settings(&self) -> PyResult<Settings> {
         let method = serde_json::from_value(json!(self.method));
         Ok(Settings {
             time_limit: seconds(self.time_limit),
@@ -53,7 +53,12 @@ impl Solving<'_> {
     }
 }
 
-fn linked(settings: Settings, problem: &Problem, watch: &Watch, link: &Link) -> Settings {
+pub(crate) fn linked(
+    settings: Settings,
+    problem: &Problem,
+    watch: &Watch,
+    link: &Link,
+) -> Settings {
     let show = || {
         let (link, problem) = (link.clone(), problem.clone());
         Arc::new(move |now: &Progress| link.show(wording::progress(&problem, now))) as _
@@ -65,7 +70,7 @@ fn linked(settings: Settings, problem: &Problem, watch: &Watch, link: &Link) -> 
     }
 }
 
-type Lists<'py> = Vec<Bound<'py, PyArray1<usize>>>;
+pub(crate) type Lists<'py> = Vec<Bound<'py, PyArray1<usize>>>;
 
 /// The report's record, the lists of items that it refers to as `{"list": number}`, and the proof.
 #[pyfunction]
@@ -221,11 +226,10 @@ pub(crate) fn draw(
     let (view, statement, (status, value, gap)) = (source.view()?, &proof.0.statement, figures.0);
     watch.run(py, |_| {
         view.with_subject(|subject| {
-            if !subject.input.has_digest(&statement.digest) {
-                return Err(bad_value("these are not the data that were fitted"));
-            }
+            proof.require_about(subject.input)?;
             let title = wording::headline(&subject, &statement.problem, status, value, gap);
-            plot::svg(&subject, &statement.problem, &proof.0.groups, &title).map_err(bad_value)
+            plot::svg(&subject, &statement.problem, &proof.0.groups, &title, None)
+                .map_err(bad_value)
         })
     })
 }

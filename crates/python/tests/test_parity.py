@@ -49,6 +49,8 @@ NAMES = {
     "certificate": planted.Certificate,
     "plot": planted.Plot,
     "mask": planted.Segmentation,
+    "stability": planted.KMeans.stability,
+    "cost-of-constraints": planted.KMeans.cost_of_constraints,
 }
 # The shell shares these between commands, though they change nothing for these ones.
 IDLE = {

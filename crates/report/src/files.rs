@@ -1,8 +1,11 @@
 //! An answer as a file: a CSV of groups, or a picture of segments.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::iter::zip;
 
-use planted_model::{Dataset, Image, Input, write};
+use planted_model::{Dataset, Groups, Image, Input, labels, write};
 
 use crate::report::Report;
 use crate::{palette, wording};
@@ -51,10 +54,66 @@ pub fn write_groups(report: &Report, dataset: &Dataset, out: &mut dyn Write) -> 
             write::labels((0..groups.len()).flat_map(rows), out)
         }
         _ => {
-            let groups = planted_model::labels(groups, subject.names.count());
-            let label = |item: Option<usize>| groups[item?].map(label);
-            let row = |(name, item)| (name, label(item).unwrap_or_default());
-            write::labels(dataset.rows().map(row), out)
+            let (count, stability) = (subject.names.count(), report.stability());
+            let (own, mut extra) = (labels(groups, count), vec![String::new(); count]);
+            let shown = |group: Option<usize>| group.map(label).unwrap_or_default();
+            if let Some(it) = stability {
+                let rival = it.rival.as_ref().map_or(own.clone(), |rival| {
+                    renumbered(groups, &rival.groups, count)
+                });
+                let seen = labels(std::slice::from_ref(&it.seen_to_move), count);
+                extra = zip(rival, seen)
+                    .map(|(rival, seen)| {
+                        format!(
+                            ",{},{}",
+                            shown(rival),
+                            if seen.is_some() { "yes" } else { "no" }
+                        )
+                    })
+                    .collect();
+            }
+            let mut out = io::BufWriter::new(out);
+            writeln!(
+                out,
+                "item,group{}",
+                stability.map_or("", |_| ",rival,seen to move (not proved)")
+            )?;
+            for (name, item) in dataset.rows() {
+                let rest = item.map_or(stability.map_or("", |_| ",,"), |item| &extra[item]);
+                writeln!(
+                    out,
+                    "{},{}{rest}",
+                    write::cell(&name),
+                    shown(item.and_then(|item| own[item]))
+                )?;
+            }
+            out.flush()
         }
     }
+}
+
+/// The labels of `rival`, with each group numbered as the one of `groups` that it shares most with, while that is free.
+fn renumbered(groups: &Groups, rival: &Groups, count: usize) -> Vec<Option<usize>> {
+    let (own, theirs, mut shared) = (labels(groups, count), labels(rival, count), BTreeMap::new());
+    zip(&theirs, own)
+        .filter_map(|(a, b)| a.zip(b))
+        .for_each(|pair| *shared.entry(pair).or_insert(0) += 1);
+    let mut shared = Vec::from_iter(shared);
+    shared.sort_by_key(|pair| Reverse(pair.1));
+    let (mut numbers, mut is_taken) = (
+        vec![None; rival.len()],
+        vec![false; groups.len() + rival.len()],
+    );
+    for ((other, group), _) in shared {
+        if numbers[other].is_none() && !std::mem::replace(&mut is_taken[group], true) {
+            numbers[other] = Some(group);
+        }
+    }
+    let mut free = (0..).filter(|&number| !is_taken[number]);
+    let numbers = Vec::from_iter(
+        numbers
+            .into_iter()
+            .map(|number| number.or_else(|| free.next())),
+    );
+    theirs.into_iter().map(|label| numbers[label?]).collect()
 }

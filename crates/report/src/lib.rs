@@ -8,6 +8,7 @@ mod palette;
 pub mod plot;
 mod record;
 pub mod relaxation;
+pub mod reliance;
 mod report;
 mod subject;
 pub mod text;

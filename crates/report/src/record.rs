@@ -3,6 +3,7 @@
 use planted_model::{Names, Problem, Status};
 use serde_json::{Map, Number, Value, json};
 
+use crate::reliance;
 use crate::report::Report;
 
 impl Report<'_> {
@@ -49,6 +50,9 @@ impl Report<'_> {
             let moved = list(&it.moved, subject.names);
             json!({"status": it.status, "value": it.value, "gap": it.gap, "moved": moved})
         });
+        let stability = self
+            .stability()
+            .map(|it| reliance::record(subject, problem, it, &mut list));
         let ambiguous = Some(self.ambiguous()).filter(|items| !items.is_empty());
         let sometimes = json!({
             "complete": self.is_listing.then_some(solution.complete),
@@ -65,6 +69,8 @@ impl Report<'_> {
             "neighbours": neighbours,
             "ambiguous": ambiguous.map(|items| list(items, subject.names)),
             "labels": labels,
+            "stability": stability,
+            "constraint_cost": self.constraint_cost.map(|it| it.range),
             "relaxation": self.relaxation,
             "margins": self.margins,
         });

@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use planted_certify::Certificate;
 use planted_model::{Groups, Input, Problem, Status};
-use planted_solve::{Audit, ClusterDetails, Margins, Settings, Solution, SolveError};
+use planted_solve::{
+    Audit, ClusterDetails, ConstraintCost, Margins, Settings, Solution, SolveError, Stability,
+};
 
 use crate::relaxation::Figures;
 use crate::subject::Subject;
-use crate::{groups, margins, wording};
+use crate::{groups, margins, reliance, wording};
 
 /// What to do with a problem.
 pub enum Task {
@@ -39,6 +41,8 @@ pub struct Report<'a> {
     pub relaxation: Option<Figures>,
     /// The thesis's margins, if they were measured.
     pub margins: Option<Margins>,
+    /// What the constraints cost, if that was asked.
+    pub constraint_cost: Option<ConstraintCost>,
     pub(crate) seconds: f64,
     /// Those on the input, and then the run's own.
     pub notes: Vec<String>,
@@ -89,6 +93,7 @@ impl<'a> Report<'a> {
             silhouette: None,
             relaxation: None,
             margins: None,
+            constraint_cost: None,
             seconds: started.elapsed().as_micros() as f64 / 1e6,
             notes: solution.notes.clone(),
             certified_bound: [solution.bound, solution.certified_bound]
@@ -116,10 +121,33 @@ impl<'a> Report<'a> {
         wording::headline(&self.subject, &it.problem, it.status, it.value, it.gap)
     }
 
-    /// What the relaxation and the margins add.
-    pub fn thesis_lines(&self) -> impl Iterator<Item = String> {
-        let relaxation = self.relaxation.iter().map(Figures::line);
-        relaxation.chain(self.margins.iter().flat_map(margins::lines))
+    /// What the stability, the constraints' cost, the relaxation and the margins add.
+    pub fn further_lines(&self) -> impl Iterator<Item = String> {
+        let problem = &self.solution.problem;
+        let titled = |[proved, rival]: [String; 2]| {
+            [format!("stability: {proved}"), format!("rival: {rival}")]
+        };
+        let stability = self
+            .stability()
+            .into_iter()
+            .flat_map(move |it| titled(reliance::lines(problem, it)));
+        stability.chain(self.other_lines())
+    }
+
+    pub(crate) fn other_lines(&self) -> impl Iterator<Item = String> {
+        let cost = self.constraint_cost.iter().map(|it| {
+            format!(
+                "cost: {}",
+                reliance::cost_line(&self.subject, &self.solution.problem, it)
+            )
+        });
+        cost.chain(self.relaxation.iter().map(Figures::line))
+            .chain(self.margins.iter().flat_map(margins::lines))
+    }
+
+    /// How far nearly best answers can be from this one, if that was asked.
+    pub fn stability(&self) -> Option<&Stability> {
+        self.solution.details.stability.as_ref()
     }
 
     pub(crate) fn clustering(&self) -> Option<&ClusterDetails> {

@@ -2,9 +2,10 @@
 
 use planted_model::Status;
 use planted_model::words::real;
-use planted_solve::StoppedBy;
+use planted_solve::{Stability, StoppedBy};
 
 use crate::groups::{self, MOST_GROUPS, list};
+use crate::reliance;
 use crate::report::{Judgement, Report};
 use crate::subject::Setting;
 use crate::wording::{self, printable};
@@ -33,7 +34,7 @@ pub fn one(report: &Report) -> String {
             "certificate: the search tree was lost, so it proves only {certified}"
         ));
     }
-    lines.extend(wording::conditions(problem).chain(report.thesis_lines()));
+    lines.extend(wording::conditions(problem).chain(report.further_lines()));
     lines.extend(report.labels.iter().flat_map(|it| judgement(it, report)));
     lines.extend(match &solution.answers[..] {
         [] => groups::lines(subject, &members),
@@ -89,16 +90,41 @@ fn judgement(labels: &Judgement, report: &Report) -> [String; 2] {
     [format!("your labels: {given}, {verdict}"), moves]
 }
 
+/// The k to prefer by stability and why, if that was asked.
+pub fn preferred(reports: &[Report]) -> Option<(Option<usize>, String)> {
+    let verdict = |report: &Report| {
+        Some((
+            report.solution.problem.description().k?,
+            report.stability()?.is_stable,
+        ))
+    };
+    Some(reliance::preferred(
+        reports.iter().find_map(Report::stability)?.slack,
+        reports.iter().filter_map(verdict),
+    ))
+}
+
 /// A table with a row for each k.
 pub fn range(reports: &[Report]) -> String {
-    let row = |[k, value, bound, gap, status, silhouette]: [&str; 6]| {
-        let row =
-            format!("{k:>4}  {value:>14}  {bound:>14}  {gap:>9}  {status:<10}  {silhouette:>10}");
+    let row = |[k, value, bound, gap, status, silhouette, proved, seen]: [&str; 8]| {
+        let row = format!(
+            "{k:>4}  {value:>14}  {bound:>14}  {gap:>9}  {status:<10}  {silhouette:>10}  {proved:>12}  {seen:>13}"
+        );
         row.trim_end().to_owned()
     };
-    let has_silhouettes = reports.iter().any(|report| report.silhouette.is_some());
-    let last = if has_silhouettes { "silhouette" } else { "" };
-    let mut lines = vec![row(["k", "value", "bound", "gap", "status", last])];
+    let slack = reports
+        .iter()
+        .find_map(Report::stability)
+        .map(|it| it.slack);
+    let silhouette = if reports.iter().any(|report| report.silhouette.is_some()) {
+        "silhouette"
+    } else {
+        ""
+    };
+    let [proved, seen] = slack.map_or([""; 2], |_| ["at most move", "a rival moves"]);
+    let mut lines = vec![row([
+        "k", "value", "bound", "gap", "status", silhouette, proved, seen,
+    ])];
     let mut remarks = Vec::new();
     for report @ Report { solution, .. } in reports {
         let (problem, conflict) = (&solution.problem, report.conflict());
@@ -112,10 +138,28 @@ pub fn range(reports: &[Report]) -> String {
             (figures.each_ref()).map(|it| if conflict.is_none() { &**it } else { "" });
         let status = wording::status(solution.status, solution.gap);
         let silhouette = (report.silhouette).map_or(String::new(), |it| format!("{it:.3}"));
-        lines.push(row([&k, value, bound, gap, &status, &silhouette]));
+        let counts = |it: &Stability| {
+            [
+                it.at_most
+                    .map_or("not proved".into(), |count| count.to_string()),
+                it.rival.as_ref().map_or(0, |rival| rival.count).to_string(),
+            ]
+        };
+        let [proved, seen] = report.stability().map(counts).unwrap_or_default();
+        lines.push(row([
+            &k,
+            value,
+            bound,
+            gap,
+            &status,
+            &silhouette,
+            &proved,
+            &seen,
+        ]));
         remarks.extend(conflict.map(|it| format!("conflict at k = {k}: {}", printable(&it))));
-        remarks.extend(report.thesis_lines().map(|line| format!("k = {k}, {line}")));
+        remarks.extend(report.other_lines().map(|line| format!("k = {k}, {line}")));
     }
+    remarks.extend(preferred(reports).map(|it| it.1));
     let scope = reports.first().and_then(|report| report.solution.scope());
     remarks.extend(scope.map(|scope| format!("scope: {scope}")));
     [lines, remarks].concat().join("\n")

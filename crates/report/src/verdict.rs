@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::record::{named, number};
 use crate::subject::Subject;
-use crate::{groups, wording};
+use crate::{groups, reliance, wording};
 
 /// The record. Its statement says how the `dataset` was in fact read, whatever the claim's says.
 pub fn json(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdict) -> Value {
@@ -35,6 +35,9 @@ pub fn json(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
         record["answers"] = claim.answers.iter().map(|groups| lists(groups)).collect();
         record["complete"] = verdict.complete.into();
     }
+    if let Some((it, _)) = verdict.stability {
+        record["stability"] = reliance::verified(problem, it.slack, it.at_most);
+    }
     if let Some(scope) = problem.scope() {
         record["scope"] = scope.into();
     }
@@ -51,6 +54,12 @@ pub fn text(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     let mut lines = vec!["valid certificate".to_owned(), headline];
     let proved = wording::claim(problem, verdict.bound, verdict.gap);
     lines.extend((verdict.status != Status::Infeasible).then(|| format!("proved: {proved}")));
+    lines.extend(verdict.stability.map(|(it, total)| {
+        format!(
+            "stability: {}",
+            reliance::claim(problem, it.slack, it.at_most, total)
+        )
+    }));
     lines.extend(wording::conditions(problem).chain(groups::links(subject, problem)));
     let input = [
         vec![format!("input: {}", dataset.describe())],

@@ -17,7 +17,7 @@ pub(crate) fn measured(value: f64) -> String {
 }
 
 /// The nearest number of so many digits that is not below `value`.
-fn rounded_up(value: f64, digits: usize) -> f64 {
+pub(crate) fn rounded_up(value: f64, digits: usize) -> f64 {
     let nearest = rounded(value, digits);
     let unit = 10f64.powf(value.abs().log10().floor() + 1.0 - digits as f64);
     if nearest >= value {

@@ -1,9 +1,9 @@
 //! How good a clustering made elsewhere is.
 
-use pathfinding::prelude::{Matrix, kuhn_munkres};
-use planted_model::{Groups, Input, Problem, Status, components, labels, left_out};
+use planted_model::{Groups, Input, Problem, Status, left_out};
 
 use crate::driver::{follow_method, with_incumbent};
+use crate::engine::matching::moved_items;
 use crate::error::SolveError;
 use crate::settings::Settings;
 use crate::solution::Solution;
@@ -71,54 +71,4 @@ fn distance_from_optimum(value: f64, bound: f64) -> Option<f64> {
         true => Some(0.0),
         false => (share.is_finite() && (value < 0.0) == (bound < 0.0)).then_some(share),
     }
-}
-
-/// The groups are paired so that they share the most items.
-fn moved_items(before: &Groups, after: &Groups) -> Vec<usize> {
-    let items = before
-        .iter()
-        .chain(after)
-        .flatten()
-        .max()
-        .map_or(0, |last| last + 1);
-    let [old, new] = [before, after].map(|groups| labels(groups, items));
-    let overlaps = old
-        .iter()
-        .zip(&new)
-        .filter_map(|(a, b)| Some([(*a)?, before.len() + (*b)?]));
-    // Groups that no chain of overlaps joins are paired apart, which keeps thousands of them quick.
-    let tangle = components(before.len() + after.len(), overlaps.clone());
-    let (mut sides, mut places) = (vec![[0; 2]; tangle.len()], Vec::new());
-    for (group, &tangle) in tangle.iter().enumerate() {
-        let count = &mut sides[tangle][usize::from(group >= before.len())];
-        places.push(std::mem::replace(count, *count + 1));
-    }
-    let mut shared = Vec::from_iter(
-        sides
-            .iter()
-            .map(|&[rows, columns]| Matrix::new(rows.min(columns), rows.max(columns), 0_i64)),
-    );
-    let entry = |[a, b]: [usize; 2]| {
-        if sides[tangle[a]][0] <= sides[tangle[a]][1] {
-            (places[a], places[b])
-        } else {
-            (places[b], places[a])
-        }
-    };
-    overlaps.for_each(|pair| shared[tangle[pair[0]]][entry(pair)] += 1);
-    let partners = Vec::from_iter(shared.iter().map(|shared| {
-        if shared.is_empty() {
-            Vec::new()
-        } else {
-            kuhn_munkres(shared).1
-        }
-    }));
-    let has_moved = |&item: &usize| match (old[item], new[item]) {
-        (Some(a), Some(b)) => {
-            let (row, column) = entry([a, before.len() + b]);
-            partners[tangle[a]][row] != column
-        }
-        (a, b) => a.or(b).is_some(),
-    };
-    (0..items).filter(has_moved).collect()
 }

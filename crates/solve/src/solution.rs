@@ -6,6 +6,7 @@ use planted_certify::{Certificate, Proof, Statement};
 use planted_model::{Groups, Input, Problem, Reading, Status};
 
 use crate::clusterings::details::ClusterDetails;
+use crate::engine::study::Stability;
 
 /// An answer, and what is proved about it.
 #[derive(Clone, Debug)]
@@ -49,6 +50,8 @@ pub struct Solution {
 pub struct Details {
     /// Those of a clustering or a segmentation. Communities have at most its `conflict`.
     pub clustering: Option<ClusterDetails>,
+    /// A caller may put the answer's [`stability`](crate::stability()) here, and the certificate then has it.
+    pub stability: Option<Stability>,
 }
 
 impl Solution {
@@ -66,7 +69,9 @@ impl Solution {
             groups: self.groups.clone(),
             bound: self.certified_bound,
             answers: self.answers.clone(),
-            proof: self.proof.clone(),
+            proof: (self.details.stability.iter()).fold(self.proof.clone(), |proof, stability| {
+                stability.after(proof)
+            }),
         }
     }
 

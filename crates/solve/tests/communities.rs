@@ -8,12 +8,12 @@ use planted_solve::model::ndarray::Array2;
 use planted_solve::model::{Data, Instance, labels};
 use planted_solve::{
     CommunityObjective, CommunityOptions, Digraph, Groups, Input, Network, Problem, Settings,
-    Status, audit, communities, solve,
+    Status, audit, communities, solve, stability, verify,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use common::{steps_of, verdict_from_file};
+use common::{forged_claims, steps_of, verdict_from_file};
 
 struct Case {
     /// An undirected edge is in both its entries, and a loop in its one.
@@ -126,7 +126,7 @@ impl Case {
             / total
     }
 
-    fn optimum(&self) -> Option<f64> {
+    fn answers(&self) -> Vec<Vec<usize>> {
         let mut all = vec![vec![]];
         for _ in 0..self.arcs.nrows() {
             let extended = |labels: &Vec<usize>| {
@@ -144,7 +144,12 @@ impl Case {
             together.iter().all(|&[i, j]| labels[i] == labels[j])
                 && apart.iter().all(|&[i, j]| labels[i] != labels[j])
         });
-        all.iter()
+        all
+    }
+
+    fn optimum(&self) -> Option<f64> {
+        self.answers()
+            .iter()
             .map(|labels| self.value(labels))
             .max_by(f64::total_cmp)
     }
@@ -313,4 +318,73 @@ fn a_block_model_is_recovered_and_its_audit_names_the_misplaced() {
     given.push(strays.clone());
     let verdict = audit(input, &solution.problem, &given, &Settings::default()).unwrap();
     assert_eq!((verdict.status, verdict.moved), (Status::Bounded, strays));
+}
+
+#[test]
+fn no_nearly_best_partition_differs_on_more_pairs_than_is_claimed() {
+    let (mut claims, mut forged, settings) = (0, 0, Settings::default());
+    for seed in 0..150 {
+        let (case, slack) = (Case::random(seed), [0.0, 0.05, 0.2][seed as usize % 3]);
+        let (data, n, all) = (case.data(true), case.arcs.nrows(), case.answers());
+        let problem = Problem::Communities {
+            objective: case.objective,
+            options: case.options.clone(),
+        };
+        let Some(solution) = solve(data.view(), &problem, &settings)
+            .ok()
+            .filter(|_| !all.is_empty())
+        else {
+            continue;
+        };
+        let flat = |groups: &Groups| Vec::from_iter(labels(groups, n).into_iter().flatten());
+        let (own, mut certificate) = (
+            flat(&solution.groups),
+            solution.certificate(data.view(), None),
+        );
+        let differing = |other: &Vec<usize>| {
+            let pairs = (0..n).flat_map(|i| (0..i).map(move |j| (i, j)));
+            pairs
+                .filter(|&(i, j)| (own[i] == own[j]) != (other[i] == other[j]))
+                .count() as u64
+        };
+        let value = case.value(&own);
+        let furthest = |slack: f64| {
+            let within = all
+                .iter()
+                .filter(|other| case.value(other) >= value - slack * value.abs());
+            within.map(differing).max().unwrap()
+        };
+        let found = stability(data.view(), &certificate, slack, &settings).unwrap();
+        if let Some(rival) = &found.rival {
+            let theirs = flat(&rival.groups);
+            assert!(
+                all.contains(&theirs) && rival.count == differing(&theirs),
+                "seed {seed}"
+            );
+            assert!(
+                case.value(&theirs)
+                    >= value
+                        - (slack + 1e-9) * value.abs()
+                        - 1e-15 * case.arcs.abs().sum().min(1.0),
+                "seed {seed}"
+            );
+        }
+        certificate.proof = found.after(certificate.proof);
+        let verified = verify(data.view(), &certificate).unwrap().stability;
+        assert_eq!(
+            verified.map(|it| it.0.at_most),
+            found.at_most,
+            "seed {seed}"
+        );
+        assert!(
+            found.at_most.is_none_or(|count| count >= furthest(slack)),
+            "seed {seed}"
+        );
+        claims += usize::from(found.at_most.is_some());
+        for (slack, at_most) in forged_claims(data.view(), &certificate) {
+            assert!(furthest(slack) <= at_most, "seed {seed}");
+            forged += 1;
+        }
+    }
+    assert!(claims > 80 && forged > 200, "{claims}, {forged}");
 }

@@ -80,6 +80,7 @@ impl Pairs {
             all.ends.len() as u32 - 1
         };
         let (mut new, mut numbers) = (new.into_iter().peekable(), vec![ABSENT; self.len()]);
+        #[expect(clippy::needless_range_loop, reason = "it goes one past the end")]
         for old in 0..=self.len() {
             while let Some(ends) =
                 new.next_if(|ends| self.ends.get(old).is_none_or(|next| key(ends) < key(next)))

@@ -129,6 +129,23 @@ impl PairWeights {
         merged
     }
 
+    /// Takes this `share` of its size off each edge within a group of `labels`, and adds it to the others.
+    pub fn tilt(&mut self, labels: &[u32], share: f32) {
+        for (ends, &label) in self.starts.windows(2).zip(labels) {
+            for (other, a) in self.entries[ends[0]..ends[1]]
+                .iter_mut()
+                .filter(|entry| entry.1 > APART)
+            {
+                *a += a.abs()
+                    * if labels[*other as usize] == label {
+                        -share
+                    } else {
+                        share
+                    };
+            }
+        }
+    }
+
     /// Makes [`Self::weight`] work.
     pub(super) fn sort_rows(&mut self) {
         for ends in self.starts.windows(2) {

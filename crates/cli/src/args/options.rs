@@ -52,6 +52,18 @@ pub(crate) struct Outputs {
     pub(crate) verbose: bool,
 }
 
+/// The questions that a partition raises.
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Reliability")]
+pub(crate) struct Reliance {
+    /// Prove how far any answer within this share of the best, such as 1%, can be from it, and look for the furthest
+    #[arg(long, value_name = "SLACK", value_parser = values::gap, conflicts_with = "export_sdpa")]
+    pub(crate) stability: Option<f64>,
+    /// Also solve without the sizes and links, and prove what they cost
+    #[arg(long, conflicts_with = "export_sdpa")]
+    pub(crate) cost_of_constraints: bool,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
 pub(crate) struct Solving {

@@ -8,7 +8,7 @@ use planted_model::{ClusterOptions, Kind, Metric, Objective, Problem, Reading};
 use planted_report::Task;
 
 use crate::args::layout::NetworkLayout;
-use crate::args::options::{ObjectiveName, Options};
+use crate::args::options::{ObjectiveName, Options, Reliance};
 use crate::args::side_files::SideFiles;
 use crate::args::values::{self, GroupCounts};
 use crate::job::Job;
@@ -18,6 +18,7 @@ use crate::job::Job;
   planted cluster iris.csv -k 3 --output groups.csv --plot groups.svg
   planted cluster table.csv -k 2..8 --columns 2-10 --standardize --plot range.svg
   planted cluster table.csv -k 3 --min-size 40 --links links.csv --outliers 5
+  planted cluster table.csv -k 2..8 --stability 1%
   planted cluster table.csv --labels species
   planted cluster network.gml -k 4
   planted cluster agreement.csv --similarity -k 2 --certificate proof.cert")]
@@ -62,6 +63,8 @@ pub(crate) struct Cluster {
     #[command(flatten)]
     constraints: Constraints,
     #[command(flatten)]
+    reliance: Reliance,
+    #[command(flatten)]
     layout: NetworkLayout,
     #[command(flatten)]
     options: Options,
@@ -91,7 +94,7 @@ enum MetricName {
 
 impl Cluster {
     pub(crate) fn run(self) -> Result<()> {
-        let job = self.start()?;
+        let mut job = self.start()?;
         let objective = self.objective(&job);
         let options = self.cluster_options(&job)?;
         let mut k = self.k.map_or(0, GroupCounts::first);
@@ -111,6 +114,7 @@ impl Cluster {
             None if self.clean_up => Task::CleanUp,
             None => Task::Solve,
         };
+        job.reliance = self.reliance;
         job.finish(&task, k, |k| Problem::Cluster {
             k,
             objective,

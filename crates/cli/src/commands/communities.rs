@@ -8,7 +8,7 @@ use planted_model::{CommunityObjective, CommunityOptions, Kind, Problem, Reading
 use planted_report::Task;
 
 use crate::args::layout::{NetworkLayout, with_arcs};
-use crate::args::options::{Options, without_thesis};
+use crate::args::options::{Options, Reliance, without_thesis};
 use crate::args::side_files::SideFiles;
 use crate::args::values;
 
@@ -36,6 +36,8 @@ pub(crate) struct Communities {
     #[command(flatten)]
     files: SideFiles,
     #[command(flatten)]
+    reliance: Reliance,
+    #[command(flatten)]
     layout: NetworkLayout,
     #[command(flatten)]
     options: Options,
@@ -55,7 +57,7 @@ impl Communities {
             keeps_arcs: true,
             ..self.layout.reading(Kind::Similarity)
         };
-        let job = self
+        let mut job = self
             .files
             .start(&self.network, reading, None, &self.options)?;
         let links = self.files.links(&job)?;
@@ -71,6 +73,7 @@ impl Communities {
             None => CommunityObjective::default_for(job.dataset.data.view(), &options),
         };
         let task = self.files.labels(&job)?.map_or(Task::Solve, Task::Audit);
+        job.reliance = self.reliance;
         job.finish(&task, 1, |_| Problem::Communities {
             objective,
             options: options.clone(),

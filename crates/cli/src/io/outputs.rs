@@ -104,7 +104,13 @@ pub(crate) fn write(
     let mask = mask.map(|path| files::write(&path, |out| write_mask(report, out)));
     let picture = picture.map(|path| {
         let (subject, it) = (input::subject(dataset), &report.solution);
-        let svg = plot::svg(&subject, &it.problem, &it.groups, &report.headline())?;
+        let svg = plot::svg(
+            &subject,
+            &it.problem,
+            &it.groups,
+            &report.headline(),
+            report.stability(),
+        )?;
         files::write(&path, |out| out.write_all(svg.as_bytes()))
     });
     last_failure([certificate, output, mask, picture].into_iter().flatten())

@@ -192,9 +192,9 @@ fn points_of_any_dimension_are_plotted() {
         folder.write("table.csv", table);
         folder.text("cluster table.csv -k 2 --plot points.svg");
         let svg = folder.read("points.svg");
-        // Three points, and two in the legend.
+        // Three points, two in the legend, and two rings for each centre.
         assert!(
-            svg.contains(axis) && svg.matches("<circle").count() == 5,
+            svg.contains(axis) && svg.matches("<circle").count() == 9,
             "{svg}"
         );
     }

@@ -129,10 +129,10 @@ fn scores_that_underflow_prove_no_optimum() {
         folder.json("verify u.csv underflow_ncut.json")["status"],
         "bounded"
     );
-    let answer = folder.json("cluster u.csv -k 2 --objective normalized-cut --sigma 1");
-    assert_eq!(
-        (&answer["status"], &answer["stopped_by"]),
-        (&json!("bounded"), &json!("method"))
+    folder.fails(
+        "cluster u.csv -k 2 --objective normalized-cut --sigma 1",
+        2,
+        "sigma is so small",
     );
 }
 

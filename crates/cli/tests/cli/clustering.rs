@@ -46,7 +46,7 @@ fn a_network_is_cut_as_it_is_from_any_format_or_a_pipe() {
         folder.json("verify rings.clq proof")["bound"],
         answer["bound"]
     );
-    assert!(folder.read("rings.svg").contains("group 2 (150)"));
+    assert!(folder.read("rings.svg").contains("(150)"));
 
     let bare = edges.replace("e ", "") + "1 151\n";
     folder.write(

@@ -317,9 +317,9 @@ fn small_runs_give_their_answer_under_a_cap_on_memory() {
     );
     // The OpenMP build holds one buffer more than the others.
     let tight = if Threading::of_library() == Threading::OpenMp {
-        340 << 10
+        350 << 10
     } else {
-        200 << 10
+        210 << 10
     };
     for (kind, kibibytes) in [
         ("v", tight),

@@ -194,6 +194,22 @@ impl Problem {
         }
     }
 
+    /// The same without sizes and links, if it has any.
+    pub fn unconstrained(&self) -> Option<Self> {
+        let mut free = self.clone();
+        if let Self::Cluster { options, .. } = &mut free {
+            (
+                options.min_size,
+                options.max_size,
+                options.together,
+                options.apart,
+            ) = Default::default();
+        } else if let Self::Communities { options, .. } = &mut free {
+            (options.together, options.apart) = Default::default();
+        }
+        (free != *self).then_some(free)
+    }
+
     fn superpixels(&self) -> Option<&Superpixels> {
         let Self::Segment { superpixels, .. } = self else {
             return None;

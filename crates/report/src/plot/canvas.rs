@@ -11,15 +11,20 @@ use crate::palette;
 
 pub(super) type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-const SIZE: (u32, u32) = (760, 760);
+/// The side of a picture with one panel.
+pub(super) const SIDE: u32 = 760;
 pub(super) const FONT: &str = "sans-serif";
 /// The entries in a row of a legend, and the height of a row.
 const LEGEND_ROW: (usize, i32) = (4, 22);
 
 /// A page with a heading, on which `draw` fills the rest.
-pub(super) fn page(title: &str, draw: impl FnOnce(&Canvas) -> Result<()>) -> Result<String> {
+pub(super) fn page(
+    title: &str,
+    size: (u32, u32),
+    draw: impl FnOnce(&Canvas) -> Result<()>,
+) -> Result<String> {
     let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
     draw(&page.margin(12, 12, 12, 12).titled(title, (FONT, 20))?)?;
     page.present()?;

@@ -4,24 +4,36 @@ mod canvas;
 mod layout;
 mod matrix;
 mod network;
+mod profile;
 pub mod range;
 mod scatter;
+pub mod stability;
 
 use anyhow::Result;
 use planted_model::{Input, Instance, Network, Problem};
+use planted_solve::Stability;
 
 use crate::subject::Subject;
-use canvas::Canvas;
+use canvas::{Canvas, SIDE};
 use matrix::Side;
 
-/// Draws `groups`, an answer to `problem`, under the heading `title`.
+/// Draws `groups`, an answer to `problem`, under the heading `title`, and any `stability` below it.
 pub fn svg(
     subject: &Subject,
     problem: &Problem,
     groups: &[Vec<usize>],
     title: &str,
+    stability: Option<&Stability>,
 ) -> Result<String> {
-    canvas::page(title, |canvas| draw(canvas, subject, problem, groups))
+    let size = (
+        SIDE + scatter::profile_width(subject),
+        SIDE + stability.map_or(0, |_| stability::HEIGHT),
+    );
+    canvas::page(title, size, |canvas| {
+        let (above, below) = canvas.split_vertically(canvas.dim_in_pixel().1 + SIDE - size.1);
+        stability.map_or(Ok(()), |it| stability::draw(&below, it))?;
+        draw(&above, subject, problem, groups)
+    })
 }
 
 fn draw(

@@ -4,18 +4,31 @@ use anyhow::Result;
 use planted_model::words::real;
 use plotters::prelude::*;
 
-use super::canvas::{Canvas, FONT, above_legend, colour, padded, page};
+use super::canvas::{Canvas, FONT, SIDE, above_legend, colour, padded, page};
 use crate::report::Report;
 
 type Curve = (Vec<(f64, f64)>, ShapeStyle, u32);
 
-/// A k with its value, its bound and its silhouette, where it has them.
-pub type Row = (usize, [Option<f64>; 3]);
+/// A k with its value, its bound, its silhouette, and the most items that are proved and found to move, where it has them.
+pub type Row = (usize, [Option<f64>; 5]);
 
 /// The row of a report.
 pub fn row(report: &Report) -> Row {
     let (it, k) = (&report.solution, report.solution.problem.description().k);
-    let figures = [Some(it.value), Some(it.bound), report.silhouette];
+    let counts = report.stability().map(|it| {
+        [
+            it.at_most,
+            Some(it.rival.as_ref().map_or(0, |rival| rival.count)),
+        ]
+    });
+    let [proved, seen] = counts.unwrap_or_default().map(|count| Some(count? as f64));
+    let figures = [
+        Some(it.value),
+        Some(it.bound),
+        report.silhouette,
+        proved,
+        seen,
+    ];
     (
         k.unwrap_or(1),
         figures.map(|x| x.filter(|_| !it.groups.is_empty())),
@@ -38,21 +51,30 @@ pub fn svg(rows: &[Row], what: &str) -> Result<String> {
     // A bound's ring is wider than a value's dot, so both show where they meet.
     let objective = [(curve(1), styles[1], 7), (curve(0), styles[0], 4)];
     let silhouettes = [(curve(2), styles[2], 4)];
-    let ks = padded(rows.iter().map(|row| row.0 as f64));
+    let moved = [(curve(3), styles[1], 7), (curve(4), styles[0], 4)];
+    let mut panels = vec![
+        (what, &objective[..]),
+        ("silhouette", &silhouettes),
+        ("items that a nearly best answer moves", &moved),
+    ];
+    panels.retain(|panel| panel.1.iter().any(|curve| !curve.0.is_empty()));
+    let (ks, height) = (
+        padded(rows.iter().map(|row| row.0 as f64)),
+        SIDE.max(330 * panels.len() as u32),
+    );
     page(
-        "the best answer and the proved bound for each k",
+        "what was found and what is proved for each k",
+        (SIDE, height),
         |canvas| {
             let legend = [
-                ("answer".to_owned(), styles[0]),
+                ("found".to_owned(), styles[0]),
                 ("proved bound".to_owned(), styles[1]),
             ];
-            let canvas = above_legend(canvas, &legend)?;
-            if silhouettes[0].0.is_empty() {
-                return panel(&canvas, ks, what, &objective);
-            }
-            let (above, below) = canvas.split_vertically(450);
-            panel(&above, ks.clone(), what, &objective)?;
-            panel(&below, ks, "silhouette", &silhouettes)
+            let canvases = above_legend(canvas, &legend)?.split_evenly((panels.len().max(1), 1));
+            canvases
+                .iter()
+                .zip(panels)
+                .try_for_each(|(canvas, (what, curves))| panel(canvas, ks.clone(), what, curves))
         },
     )
 }

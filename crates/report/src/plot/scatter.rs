@@ -4,15 +4,26 @@ use anyhow::Result;
 use ndarray::{Array2, Axis};
 use planted_linalg::PrincipalAxes;
 use planted_model::words::real;
-use planted_model::{Distances, Problem, left_out};
+use planted_model::{Distances, Input, Problem, left_out};
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Canvas, FONT, above_legend, colour, label, padded, thinned};
+use super::profile;
+use crate::palette;
 use crate::subject::Subject;
 
 /// More points than this would only hide each other.
 const MOST_SHOWN: usize = 4000;
 const MOST_IN_LEGEND: usize = 12;
+
+/// The room beside the scatter plot for the groups' profiles, which a table of many columns gets.
+pub(super) fn profile_width(subject: &Subject) -> u32 {
+    match subject.input {
+        Input::Points(points) | Input::WeightedPoints(points, _) if points.ncols() > 3 => 480,
+        _ => 0,
+    }
+}
 
 pub(super) fn draw(
     canvas: &Canvas,
@@ -35,11 +46,32 @@ pub(super) fn draw(
         .iter()
         .flat_map(|(items, ..)| items.iter().copied())
         .collect();
-    let (places, [across, up]) = project(subject, problem, &shown)?;
-
-    let style = |group: Option<usize>| match group {
-        Some(_) => colour(group).mix(0.85).filled(),
-        None => colour(None).stroke_width(1),
+    let Problem::Cluster {
+        standardize,
+        options,
+        ..
+    } = problem
+    else {
+        unreachable!("points are clustered")
+    };
+    let distances = Distances::with_metric(subject.input, *standardize, options.metric)?;
+    let (places, [across, up]) = project(subject, &distances, &shown)?;
+    let mut rest = places.view();
+    let middle = |(items, ..): &(Vec<usize>, _, _)| {
+        let own;
+        (own, rest) = rest.split_at(Axis(0), items.len());
+        [0, 1].map(|axis| own.column(axis).sum() / items.len() as f64)
+    };
+    let centres = Vec::from_iter(parts.iter().take(groups.len()).map(middle));
+    let colours = Vec::from_iter(
+        palette::far_apart(&centres)
+            .into_iter()
+            .map(|index| colour(Some(index))),
+    );
+    let style = |group: Option<usize>| {
+        group.map_or(colour(None).stroke_width(1), |group| {
+            colours[group].mix(0.85).filled()
+        })
     };
     let entry = |&(_, size, group): &(_, usize, Option<usize>)| match group {
         Some(index) => (format!("group {} ({size})", index + 1), style(group)),
@@ -50,6 +82,25 @@ pub(super) fn draw(
         .map(entry)
         .filter(|_| parts.len() <= MOST_IN_LEGEND);
     let canvas = above_legend(canvas, &Vec::from_iter(legend))?;
+    let (canvas, beside) =
+        canvas.split_horizontally(canvas.dim_in_pixel().0 - profile_width(subject));
+    if profile_width(subject) > 0 && !groups.is_empty() {
+        let means = groups
+            .iter()
+            .take(MOST_IN_LEGEND)
+            .flat_map(|group| distances.mean(group));
+        let means = Array2::from_shape_vec(
+            (groups.len().min(MOST_IN_LEGEND), distances.table().ncols()),
+            means.collect(),
+        )?;
+        profile::draw(
+            &beside,
+            distances.table(),
+            subject.column_names,
+            &means,
+            &colours,
+        )?;
+    }
     let [xs, ys] = [0, 1].map(|axis| padded(places.column(axis).into_iter().copied()));
     let mut chart = ChartBuilder::on(&canvas)
         .margin(12)
@@ -79,24 +130,28 @@ pub(super) fn draw(
         let dot = |place| Circle::new(place, radius, style(*group));
         chart.draw_series(places.by_ref().take(items.len()).map(dot))?;
     }
+    let centred = TextStyle::from((FONT, 12)).pos(Pos::new(HPos::Center, VPos::Center));
+    let mark = |(group, &[x, y]): (usize, &[f64; 2])| {
+        let (size, number) = if groups.len() <= 40 {
+            (9, (group + 1).to_string())
+        } else {
+            (3, String::new())
+        };
+        EmptyElement::at((x, y))
+            + Circle::new((0, 0), size, WHITE.filled())
+            + Circle::new((0, 0), size, BLACK)
+            + Text::new(number, (0, 0), centred.clone())
+    };
+    chart.draw_series(centres.iter().enumerate().map(mark))?;
     Ok(())
 }
 
 /// Two coordinates for each of `shown`, and what to call the two axes.
 fn project(
     subject: &Subject,
-    problem: &Problem,
+    distances: &Distances,
     shown: &[usize],
 ) -> Result<(Array2<f64>, [String; 2])> {
-    let Problem::Cluster {
-        standardize,
-        options,
-        ..
-    } = problem
-    else {
-        unreachable!("points are clustered")
-    };
-    let distances = Distances::with_metric(subject.input, *standardize, options.metric)?;
     let points = distances.table();
     let name = |axis| {
         subject

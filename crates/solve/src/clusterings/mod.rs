@@ -20,6 +20,7 @@ mod price_tree;
 mod pricing;
 mod relaxed_tree;
 mod schedule;
+mod stability;
 mod strays;
 mod superpixels;
 mod whole;

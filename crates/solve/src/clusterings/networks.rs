@@ -27,12 +27,7 @@ pub(super) fn bound_by_components(
         return;
     }
     best.prove_surely(vec![Step::Components], COMPONENTS);
-    let all = network
-        .components()
-        .into_iter()
-        .max()
-        .map_or(0, |last| last + 1);
-    let count = all - clustering.constraints().set_aside.len();
+    let count = clustering.constraints().count_components(network);
     if count > clustering.k() && best.value() == 0.0 {
         best.run.note(format!(
             "the similarities fall into {count} unconnected parts, so every grouping that keeps \

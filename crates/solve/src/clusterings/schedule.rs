@@ -1,16 +1,18 @@
 //! The way through for a clustering: guess, certify, relax, and branch.
 
+use planted_certify::Proof;
 use planted_certify::check::kernel::ClusterNode;
 use planted_linalg::memory;
 use planted_model::{Clustering, Network};
 
 use super::guess::{self, Guesser};
 use super::guesses::Guesses;
-use super::{describe, feasibility, kmeans, networks, whole, wild};
+use super::{describe, feasibility, kmeans, networks, stability, whole, wild};
 use crate::engine::clock::pair_pass;
 use crate::engine::family::Family;
 use crate::engine::incumbent::Incumbent;
 use crate::engine::run::Run;
+use crate::engine::study::Study;
 use crate::engine::view::FormView;
 use crate::error::SolveError;
 use crate::tuning::MAX_RELAXED_ORDER;
@@ -49,6 +51,10 @@ impl Family for Clustering<'_> {
         }
         let is_late = |_: &f64| !run.clock.allows(2 * pair_pass(self));
         Ok(self.bound_without_pairs().filter(is_late))
+    }
+
+    fn study(&self, study: &mut Study, proof: &Proof) {
+        stability::study(self, study, proof);
     }
 
     fn finish(&self, best: &mut Incumbent) -> Result<(), SolveError> {

@@ -55,7 +55,7 @@ impl<'a> Leiden<'a> {
     /// A good answer, in the time of a few descents.
     pub(super) fn first(&mut self, weights: &PairWeights) -> Vec<u32> {
         if weights.entries() >= HUGE || weights.order() < 10 {
-            return self.settle(weights, singletons(weights), 3);
+            return self.settle(weights, singletons(weights), 2);
         }
         let run = |mut search: Self| search.settle(weights, singletons(weights), 2);
         let runs: Vec<_> = self.offspring(4).into_par_iter().map(run).collect();

@@ -1,8 +1,6 @@
 //! Local search through levels: move items, refine the groups, and merge what is refined (Traag,
 //! Waltman and van Eck, 2019). Labels are below the number of items.
 
-use std::collections::VecDeque;
-
 use planted_certify::stars::{DROPPED, PairWeights, Ties};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -14,6 +12,7 @@ use crate::engine::clock::Clock;
 const MARGIN: f64 = 1e-6;
 /// From so many items on, neighbours in memory are visited in runs.
 const LARGE: usize = 50_000;
+const MOST_ROUNDS: usize = 200;
 
 /// Renumbers `labels` from 0 as they first occur, and gives their number.
 pub(super) fn compact(labels: &mut [u32], limit: usize) -> usize {
@@ -153,26 +152,30 @@ impl Leiden<'_> {
     /// Moves each item to its best group, and then again those whose neighbours have moved.
     fn move_items(&self, weights: &PairWeights, labels: &mut [u32], order: &[u32]) -> bool {
         let (n, mut moves, mut has_moved) = (labels.len(), Moves::new(weights, labels), false);
-        let (mut queue, mut is_queued) = (VecDeque::from(order.to_vec()), vec![true; n]);
+        let (mut queue, mut is_queued) = (order.to_vec(), vec![true; n]);
         // Rounding could in principle make the moves go round for ever.
-        for step in 1..100 * n {
-            let Some(item) = queue
-                .pop_front()
-                .filter(|_| step % LARGE != 0 || !self.clock.stopped())
-            else {
-                break;
-            };
-            is_queued[item as usize] = false;
-            if !moves.try_move(item as usize, 0.0, |_| true) {
-                continue;
-            }
-            has_moved = true;
-            for &(other, a) in weights.row(item as usize) {
-                let may_follow =
-                    moves.labels[other as usize] != moves.labels[item as usize] || a < 0.0;
-                if may_follow && !std::mem::replace(&mut is_queued[other as usize], true) {
-                    queue.push_back(other);
+        for _ in 0..MOST_ROUNDS {
+            for (step, item) in (1..).zip(std::mem::take(&mut queue)) {
+                if step % LARGE == 0 && self.clock.stopped() {
+                    return has_moved;
                 }
+                is_queued[item as usize] = false;
+                if !moves.try_move(item as usize, 0.0, |_| true) {
+                    continue;
+                }
+                has_moved = true;
+                for &(other, a) in weights.row(item as usize) {
+                    let may_follow =
+                        moves.labels[other as usize] != moves.labels[item as usize] || a < 0.0;
+                    if may_follow && !std::mem::replace(&mut is_queued[other as usize], true) {
+                        queue.push(other);
+                    }
+                }
+            }
+            match queue.len() {
+                0 => break,
+                LARGE.. => queue.sort_unstable(),
+                _ => {}
             }
         }
         has_moved

@@ -6,6 +6,7 @@ mod evolve;
 mod leiden;
 mod part;
 mod rounds;
+mod stability;
 
 use std::iter::zip;
 
@@ -20,6 +21,7 @@ use crate::clusterings::conflict::Conflict;
 use crate::engine::family::{BEYOND_THESIS, Family};
 use crate::engine::incumbent::Incumbent;
 use crate::engine::run::Run;
+use crate::engine::study::Study;
 use crate::error::SolveError;
 use crate::settings::Method;
 use part::Part;
@@ -37,9 +39,13 @@ impl Family for Communities<'_> {
     fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {
         match (&run.settings.start, run.settings.method) {
             (Some(_), _) => Err(SolveError::Start),
-            (None, Method::Auto) => Ok(None),
+            (None, Method::Auto) => Ok(self.apart.is_empty().then(|| weight_of_edges(self))),
             (None, _) => Err(BEYOND_THESIS.into()),
         }
+    }
+
+    fn study(&self, study: &mut Study, _: &Proof) {
+        stability::study(self, study);
     }
 
     fn solve(&self, best: &mut Incumbent) {
@@ -51,6 +57,13 @@ impl Family for Communities<'_> {
             best.run.refused("merging and splitting", &rejection);
         }
     }
+}
+
+/// At least the trivial bound, at a fraction of its cost. The parts have their own at once.
+fn weight_of_edges(posed: &Communities) -> f64 {
+    let mut sum = Interval::ZERO;
+    posed.visit_edges(|_, _, weight| sum += Interval::of(weight).positive_part());
+    ((sum + posed.constant.abs()) * Interval::of(1.001)).high()
 }
 
 /// The items of each label that occurs.

@@ -58,10 +58,8 @@ impl<'a> Part<'a> {
             PairWeights::from(&node),
             Leiden::new(run.settings.seed, run.clock),
         );
-        let (labels, trivial) = (
-            search.first(&weights),
-            node.prove(&Stars::default()).unwrap_or(f64::INFINITY),
-        );
+        let trivial = || node.prove(&Stars::default()).unwrap_or(f64::INFINITY);
+        let (labels, trivial) = rayon::join(|| search.first(&weights), trivial);
         let (value, bound) = (score(&node, &labels), Bound::new(trivial, Step::Trivial));
         Self {
             run,

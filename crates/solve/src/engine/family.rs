@@ -1,11 +1,13 @@
 //! What the driver asks of each family of problems.
 
+use planted_certify::Proof;
 use planted_model::ProblemError;
 
 use super::graphs::optima::Listing;
 use super::incumbent::Incumbent;
 use super::proof::Record;
 use super::run::Run;
+use super::study::Study;
 use super::view::FormView;
 use crate::error::SolveError;
 
@@ -31,6 +33,8 @@ pub(crate) trait Family {
     fn list(&self, _: &mut Listing) -> Option<Record> {
         None
     }
+    /// Looks for rivals of an answer and for a bound on them, if its answers are partitions. `proof` is the answer's own.
+    fn study(&self, _: &mut Study, _proof: &Proof) {}
     /// Adds what is its own to the solution.
     fn finish(&self, _: &mut Incumbent) -> Result<(), SolveError> {
         Ok(())

@@ -9,6 +9,8 @@ pub(crate) mod graphs;
 pub(crate) mod incumbent;
 pub(crate) mod lanes;
 pub(crate) mod local;
+pub(crate) mod matching;
 pub(crate) mod proof;
 pub(crate) mod run;
+pub(crate) mod study;
 pub(crate) mod view;

@@ -124,7 +124,7 @@ impl Case {
             && (left_out <= options.outliers || self.objective == Objective::MeanWeight)
     }
 
-    fn value(&self, groups: &Groups) -> f64 {
+    pub(crate) fn value(&self, groups: &Groups) -> f64 {
         let (w, squares) = (&self.weights, &self.matrix);
         let weighted = |group: &Vec<usize>| {
             let pairs = group
@@ -138,12 +138,15 @@ impl Case {
         }
     }
 
+    pub(crate) fn answers(&self) -> Vec<Groups> {
+        let mut all = answers(self.weights.len(), self.k, true);
+        all.retain(|groups| self.allows(groups));
+        all
+    }
+
     /// The best value, if there is any answer.
     pub(crate) fn optimum(&self) -> Option<f64> {
-        let all = answers(self.weights.len(), self.k, true).into_iter();
-        let values = all
-            .filter(|groups| self.allows(groups))
-            .map(|groups| self.value(&groups));
+        let values = self.answers().into_iter().map(|groups| self.value(&groups));
         values.reduce(if sign(self.objective) > 0.0 {
             f64::max
         } else {

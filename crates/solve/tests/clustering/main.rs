@@ -12,6 +12,7 @@ mod networks;
 mod planted;
 mod priced;
 mod small;
+mod stable;
 
 use planted_solve::{Input, Objective, Problem, Settings, Solution, solve};
 

@@ -33,6 +33,38 @@ pub(super) struct PricingProblem<'a> {
     pub(super) apart: &'a [[usize; 2]],
     /// The least and the greatest weight of a group.
     pub(super) sizes: Option<[usize; 2]>,
+    /// The centres to search, if not all.
+    pub(super) cell: Option<Cell<'a>>,
+}
+
+/// The means of groups that are no nearer to any other of some centres than to their own.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    pub(super) centres: &'a [Vec<f64>],
+    pub(super) own: usize,
+    /// How far a point can be from its row, and so a mean from the rows' box.
+    pub(super) error: f64,
+}
+
+impl Cell<'_> {
+    fn misses(&self, sides: &Sides) -> bool {
+        let excess = |((&own, &other), &[low, high]): ((&f64, &f64), &[f64; 2])| {
+            let (own, other, y) = (
+                Interval::of(own),
+                Interval::of(other),
+                Interval::of(low).hull(Interval::of(high)),
+            );
+            (own - other) * (y - own + (y - other))
+        };
+        let is_nearer = |other: &Vec<f64>| {
+            zip(zip(&self.centres[self.own], other), sides)
+                .map(excess)
+                .sum::<Interval>()
+                .high()
+                < 0.0
+        };
+        self.centres.iter().any(is_nearer)
+    }
 }
 
 /// Confirms that no group gains more than `mu`, in at most `boxes` boxes.
@@ -43,7 +75,9 @@ pub(super) fn no_group_gains_more<'a>(
     give_up: GiveUp,
     meter: &Meter,
 ) -> Result<(), Rejection> {
-    let &PricingProblem { axes, sizes, .. } = problem;
+    let &PricingProblem {
+        axes, sizes, cell, ..
+    } = problem;
     require(
         problem.rows.iter().all(|x| x.abs() < 1e250),
         "a price or a point is too large",
@@ -53,7 +87,7 @@ pub(super) fn no_group_gains_more<'a>(
     let mut linked = Vec::from_iter(apart().flatten().copied());
     linked.sort_unstable();
     linked.dedup();
-    let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some();
+    let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some() || cell.is_some();
     let free = (0..problem.rows.len() / (axes + 2)).filter(|i| linked.binary_search(i).is_err());
     let mut free = Vec::from_iter(free.map(row).filter(may_gain));
     let bits = |row: &'a [f64]| row.iter().map(|x| x.to_bits());
@@ -65,7 +99,8 @@ pub(super) fn no_group_gains_more<'a>(
             .iter()
             .chain(&linked_rows)
             .map(|row| Interval::of(row[c]));
-        numbers.reduce(Interval::hull).unwrap_or(Interval::ZERO)
+        let error = Interval::of(cell.map_or(0.0, |cell| cell.error));
+        numbers.reduce(Interval::hull).unwrap_or(Interval::ZERO) + error.hull(-error)
     };
     let ranges = Vec::from_iter((0..axes).map(range));
     let width = |x: &Interval| Interval::of(x.high()) - Interval::of(x.low());
@@ -84,6 +119,7 @@ pub(super) fn no_group_gains_more<'a>(
             .map(|pair| pair.map(|i| linked.partition_point(|&j| j < i)))
             .collect(),
         sizes,
+        cell,
     };
     let reach = if sizes.is_some() { f64::MAX } else { 0.0 };
     search.close(
@@ -108,6 +144,7 @@ struct BoxSearch<'a> {
     linked: Columns,
     apart: Vec<[usize; 2]>,
     sizes: Option<[usize; 2]>,
+    cell: Option<Cell<'a>>,
 }
 
 /// The least and the greatest ν that a box and the boxes inside it may choose.
@@ -181,14 +218,21 @@ impl BoxSearch<'_> {
             is_within,
             "the search for centres takes more boxes than its step says",
         )?;
-        let rows = points + self.linked.count + self.apart.len();
+        let rows = points
+            + self.linked.count
+            + self.apart.len()
+            + self.cell.map_or(0, |cell| 4 * cell.centres.len());
         let work = (300 + (axes + 2) * (40 + 2 * rows)) as u64;
         let before = self.work.fetch_add(work, Ordering::Relaxed);
-        self.meter.allow((before + work) as f64)
+        self.meter
+            .allow((before + work) as f64 * self.cell.map_or(1, |cell| cell.centres.len()) as f64)
     }
 
     #[inline(always)]
     fn look(&self, sides: &Sides, points: &Columns, certain: &Quadratic, window: Window) -> Look {
+        if self.cell.is_some_and(|cell| cell.misses(sides)) {
+            return Look::Closed;
+        }
         let ranges = points.ranges(sides);
         let is_plain = self.sizes.is_none() && self.apart.is_empty();
         let (chords, window @ [least, most]) = match is_plain {
@@ -201,6 +245,8 @@ impl BoxSearch<'_> {
         if chords.greatest(sides) <= self.mu {
             return Look::Closed;
         }
+        // In a cell the best centre may lie on the border, and so be no mean.
+        let is_plain = is_plain && self.cell.is_none();
         let (mut undecided, mut count) = (vec![0; points.count], 0);
         for (point, (&fall, &rise)) in zip(&ranges.falls, &ranges.rises).enumerate() {
             undecided[count] = point;

@@ -18,7 +18,7 @@ use crate::replay::replay;
 use crate::steps::Step;
 use node::ClusterNode;
 
-pub(super) fn replayed(
+pub(crate) fn replayed(
     clustering: &Clustering,
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,
     meter: Meter,

@@ -23,13 +23,8 @@ fn network<'a>(clustering: &'a Clustering) -> Result<Cow<'a, Network>, Rejection
 pub(super) fn components(clustering: &Clustering) -> Result<f64, Rejection> {
     let ceiling = clustering.ceiling().filter(|_| clustering.terms().is_cut);
     let ceiling = ceiling.ok_or(Rejection::Invalid("a step is only for cuts"))?;
-    let (network, constraints) = (network(clustering)?, clustering.constraints());
-    let with_aside = network
-        .components()
-        .into_iter()
-        .max()
-        .map_or(0, |last| last + 1);
-    let components = with_aside - constraints.set_aside.len();
+    let network = network(clustering)?;
+    let components = clustering.constraints().count_components(&network);
     let cut = match clustering.k() > components {
         true => clustering.k() - components + 1,
         false => 0,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::boxes::GiveUp;
 use super::networks;
 use super::placements::{Placement, Squares, Watch};
-use super::points::{Points, ScatterForm};
+use super::points::{Points, ScatterForm, Tilt};
 use crate::budget::{Budget, Meter};
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
@@ -44,7 +44,7 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
                 Outcome::closed(self.form()?.prove(multipliers)?)
             }
             Step::Prices(ref prices) => {
-                Outcome::closed(self.points()?.prices(prices, &|_| false, meter)?)
+                Outcome::closed(self.points()?.prices(prices, None, &|_| false, meter)?)
             }
             Step::Axes(ref multipliers) => {
                 let columns = self.clustering.score_length().min(MAX_ORDER);
@@ -170,7 +170,27 @@ impl<'a> ClusterNode<'a> {
 
     /// The bound of a `Prices` step, which fails if `give_up` says so of the sides of any box.
     pub fn prices(&self, prices: &Prices, give_up: GiveUp) -> Result<f64, Rejection> {
-        self.points()?.prices(prices, give_up, &self.meter())
+        self.points()?.prices(prices, None, give_up, &self.meter())
+    }
+
+    /// The same for score + θD, where D is the departure from some groups.
+    pub fn prices_with_tilt(
+        &self,
+        prices: &Prices,
+        tilt: (&[Vec<usize>], f64),
+        give_up: GiveUp,
+    ) -> Result<f64, Rejection> {
+        self.tilted_prices(prices, tilt, give_up, &self.meter())
+    }
+
+    pub(crate) fn tilted_prices(
+        &self,
+        prices: &Prices,
+        tilt: Tilt,
+        give_up: GiveUp,
+        meter: &Meter,
+    ) -> Result<f64, Rejection> {
+        self.points()?.prices(prices, Some(tilt), give_up, meter)
     }
 
     /// A placement of `items` in which their sum of squares may be below `least`, if there is one.

@@ -2,10 +2,10 @@
 
 use std::iter::zip;
 
-use planted_model::{Distances, Interval, float_mode};
+use planted_model::{Distances, Interval, float_mode, labels};
 use rayon::prelude::*;
 
-use super::boxes::{self, GiveUp, PricingProblem};
+use super::boxes::{self, Cell, GiveUp, PricingProblem};
 use crate::budget::Meter;
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
@@ -15,6 +15,9 @@ use crate::steps::{Eta, Prices, Spectral};
 
 /// The most axes of a `Prices` step.
 pub const MAX_AXES: usize = 64;
+
+/// An answer's groups, and θ.
+pub(super) type Tilt<'a> = (&'a [Vec<usize>], f64);
 
 /// Some of a table's points, each with the item that holds it, to be put in groups.
 pub(super) struct Points<'a> {
@@ -28,9 +31,13 @@ impl Points<'_> {
     /// mean y, and no more once x is turned by Q, with ‖Q‖ ≤ 1. Call the former plus wλ its fee. A
     /// group then costs its fees less Σw(λ − ‖x − y‖²), and that is at most μ if no group gains more
     /// at any y. So k groups cost at least the fees of all that is not left out, less kμ.
+    ///
+    /// With a `tilt`, a group also gains θ for each point outside that one of the tilt's groups whose
+    /// centre is nearest to y, and a point of theirs that is left out gains θ too. Those are at least θD.
     pub(super) fn prices(
         &self,
         prices: &Prices,
+        tilt: Option<Tilt>,
         give_up: GiveUp,
         meter: &Meter,
     ) -> Result<f64, Rejection> {
@@ -82,14 +89,68 @@ impl Points<'_> {
             .with_min_len(1024)
             .flat_map_iter(|item| float_mode::ieee(|| turned(item)))
             .collect();
-        raise_prices(&mut rows, axes, &lambda.0, sizes.map(|_| *mu));
-        let problem = PricingProblem {
-            rows: &rows,
-            axes,
-            apart: &limits.apart,
-            sizes,
+        let search = |rows: &mut [f64], prices: &[f64], cell| {
+            raise_prices(rows, axes, prices, sizes.map(|_| *mu));
+            let problem = PricingProblem {
+                rows,
+                axes,
+                apart: &limits.apart,
+                sizes,
+                cell,
+            };
+            boxes::no_group_gains_more(&problem, *mu, *boxes, give_up, meter)
         };
-        boxes::no_group_gains_more(&problem, *mu, *boxes, give_up, meter)?;
+        let (groups, theta) = tilt.map_or((&[][..], Interval::ZERO), |(groups, theta)| {
+            (groups, Interval::of(theta))
+        });
+        let labels = labels(
+            groups,
+            if tilt.is_some() {
+                self.table.items()
+            } else {
+                0
+            },
+        );
+        let reward = |item: &[usize], counts: &dyn Fn(Option<usize>) -> bool| {
+            theta
+                * Interval::count(
+                    item.iter()
+                        .filter(|&&point| labels.get(point).is_some_and(|&label| counts(label)))
+                        .count(),
+                )
+        };
+        let centres = centres(
+            &rows,
+            axes,
+            items
+                .iter()
+                .map(|item| labels.get(item[0]).copied().flatten()),
+            groups.len(),
+        );
+        let error = rows
+            .chunks(axes + 2)
+            .map(|row| row[axes])
+            .fold(0.0, f64::max);
+        for own in 0..groups.len() {
+            let raised = |(item, &price): (&&[usize], &f64)| {
+                (Interval::of(price)
+                    + reward(item, &|label| label != Some(own)) / self.table.mass(item))
+                .high()
+            };
+            meter.allow((groups.len() * rows.len()) as f64)?;
+            search(
+                &mut rows.clone(),
+                &Vec::from_iter(zip(&items, &lambda.0).map(raised)),
+                Some(Cell {
+                    centres: &centres,
+                    own,
+                    error,
+                }),
+            )?;
+        }
+        if tilt.is_none() {
+            search(&mut rows, &lambda.0, None)?;
+        }
 
         let fee = |(item, &price): (&&[usize], &f64)| match item {
             [point] => Interval::of(self.table.weight(*point)) * Interval::of(price),
@@ -99,8 +160,18 @@ impl Points<'_> {
             }
         };
         let fees = Vec::from_iter(zip(&items, &lambda.0).map(fee));
-        let paid = fees.iter().copied().sum::<Interval>() - limits.most_over_left_out(&fees);
-        Ok((-(paid - Interval::count(limits.k) * Interval::of(*mu)).positive_part()).high())
+        let waived = Vec::from_iter(
+            zip(&fees, &items).map(|(&fee, item)| fee + reward(item, &|label| label.is_some())),
+        );
+        let cost = fees.into_iter().sum::<Interval>()
+            - limits.most_over_left_out(&waived)
+            - Interval::count(limits.k) * Interval::of(*mu);
+        Ok((-if tilt.is_some() {
+            cost
+        } else {
+            cost.positive_part()
+        })
+        .high())
     }
 
     fn mean(&self, item: &[usize]) -> Vec<Interval> {
@@ -144,6 +215,24 @@ impl Points<'_> {
             total: self.table.sum_of_squares(&[points]),
         })
     }
+}
+
+/// About the mean of each of `count` groups of rows. Any points would do.
+fn centres(
+    rows: &[f64],
+    axes: usize,
+    labels: impl Iterator<Item = Option<usize>>,
+    count: usize,
+) -> Vec<Vec<f64>> {
+    let (mut centres, mut masses) = (vec![vec![0.0; axes]; count], vec![0.0; count]);
+    for (row, label) in
+        zip(rows.chunks(axes + 2), labels).filter_map(|(row, label)| Some((row, label?)))
+    {
+        masses[label] += row[axes + 1];
+        zip(&mut centres[label], row)
+            .for_each(|(mean, x)| *mean += row[axes + 1] / masses[label] * (x - *mean));
+    }
+    centres
 }
 
 /// Whether this row of QQᵀ sums to at most 1 in absolute value. If all do, then ‖Q‖ ≤ 1, by

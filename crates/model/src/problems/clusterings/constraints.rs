@@ -1,10 +1,12 @@
 //! The constraints of a clustering, once they are known to be about its items.
 
+use std::collections::HashSet;
+
 use super::options::ClusterOptions;
 use crate::data::network::components;
 use crate::problems::answer::{AnswerError, labels};
 use crate::problems::links;
-use crate::{Objective, Parameter, ProblemError};
+use crate::{Network, Objective, Parameter, ProblemError};
 
 /// Which sets of k groups are answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +64,13 @@ impl Constraints {
     /// The number of items that are not set aside.
     pub fn count(&self) -> usize {
         self.items - self.set_aside.len()
+    }
+
+    /// The components of `network` that hold an item which is not set aside.
+    pub fn count_components(&self, network: &Network) -> usize {
+        let counted = network.components().into_iter().enumerate();
+        let counted = counted.filter(|(item, _)| self.set_aside.binary_search(item).is_err());
+        HashSet::<usize>::from_iter(counted.map(|(_, component)| component)).len()
     }
 
     /// Whether sizes, links or a number of outliers bind the groups.

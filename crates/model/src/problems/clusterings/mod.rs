@@ -12,6 +12,7 @@ pub(crate) mod options;
 pub(crate) mod picture;
 mod pixels;
 mod scores;
+mod tilt;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -43,8 +44,8 @@ pub struct Clustering<'a> {
     scores: Scores<'a>,
     /// The same scores, once they are stored.
     stored: OnceLock<Scores<'static>>,
-    /// The pixels of each superpixel.
-    pixels: Option<Vec<Interval>>,
+    /// The masses, where they are given: the pixels of each superpixel, or those of a tilted problem.
+    masses: Option<Vec<Interval>>,
     /// For a cut, each item's similarity to the others, and to all.
     degrees: OnceLock<Vec<[Interval; 2]>>,
     constraints: Constraints,
@@ -55,7 +56,7 @@ impl<'a> Clustering<'a> {
         k: usize,
         objective: Objective,
         scores: Scores<'a>,
-        pixels: Option<Vec<Interval>>,
+        masses: Option<Vec<Interval>>,
         options: &ClusterOptions,
     ) -> Result<Self, ProblemError> {
         let mut set_aside = scores.set_aside(objective, options.set_aside_isolated)?;
@@ -66,7 +67,11 @@ impl<'a> Clustering<'a> {
         }
         let constraints = Constraints::new(options, objective, scores.items(), set_aside)?;
         let items = constraints.count();
-        if k == 0 || k > items {
+        if options.no_loops && (items + 1..=scores.items()).contains(&k) {
+            return Err(ProblemError::Mismatch(
+                "sigma is so small that fewer than k items are similar to any other; raise it",
+            ));
+        } else if k == 0 || k > items {
             return Err(ProblemError::GroupCount { k, items });
         }
         let clustering = Self {
@@ -75,7 +80,7 @@ impl<'a> Clustering<'a> {
             terms: objective.terms(),
             scores,
             stored: OnceLock::new(),
-            pixels,
+            masses,
             degrees: OnceLock::new(),
             constraints,
         };
@@ -233,9 +238,9 @@ impl<'a> Clustering<'a> {
 
     /// The mass of an item. The first call for a normalized cut sums every row.
     pub fn mass(&self, item: usize) -> Interval {
-        match (&self.pixels, self.points()) {
+        match (&self.masses, self.points()) {
             _ if self.terms.has_degrees => self.degrees(item)[1],
-            (Some(pixels), _) => pixels[item],
+            (Some(masses), _) => masses[item],
             (_, Some(points)) => Interval::of(points.weight(item)),
             _ => Interval::ONE,
         }

@@ -118,6 +118,7 @@ impl Family for FindCommunities<'_> {
             constant: Interval::ZERO,
             total: Interval::ONE,
             bonus: 0.0,
+            tilt: None,
             grid: Grid::default(),
             together: options.together.clone(),
             apart: options.apart.clone(),
@@ -141,7 +142,7 @@ impl Family for FindCommunities<'_> {
 }
 
 /// Divide all the items into any number of groups.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Communities<'a> {
     input: Input<'a>,
     /// p and q for each item.
@@ -152,6 +153,8 @@ pub struct Communities<'a> {
     pub total: Interval,
     /// What every pair has besides its edge, where the threshold is negative.
     bonus: f64,
+    /// The labels of an answer, and the reward for each pair on which another one differs from it.
+    tilt: Option<(Vec<Option<usize>>, f64)>,
     /// The constant and every w are on it.
     pub grid: Grid,
     /// The pairs that share a group.
@@ -235,10 +238,44 @@ impl Communities<'_> {
         Ok(())
     }
 
+    /// The problem whose score is this one's, plus θ for each pair on which an answer differs from `groups`.
+    pub fn tilted(&self, groups: &[Vec<usize>], theta: f64) -> Result<Self, ProblemError> {
+        ProblemError::check_size("items", self.items(), limits::MATRIX_ORDER)?;
+        let within = groups
+            .iter()
+            .map(|group| group.len() * group.len().saturating_sub(1) / 2)
+            .sum();
+        let (constant, tilt) = (
+            self.constant + Interval::of(theta) * Interval::count(within),
+            Some((labels(groups, self.items()), theta)),
+        );
+        Ok(Self {
+            constant,
+            tilt,
+            grid: Grid::default(),
+            ..self.clone()
+        })
+    }
+
     /// Gives `visit` terms of a, with their two different items. Those of one pair add up.
     pub fn visit_edges(&self, mut visit: impl FnMut(usize, usize, f64)) {
         for i in (0..self.items()).filter(|_| self.bonus > 0.0) {
             (0..i).for_each(|j| visit(i, j, self.bonus));
+        }
+        if let Some((labels, theta)) = &self.tilt {
+            for i in 0..self.items() {
+                (0..i).for_each(|j| {
+                    visit(
+                        i,
+                        j,
+                        if labels[i] == labels[j] {
+                            -theta
+                        } else {
+                            *theta
+                        },
+                    )
+                });
+            }
         }
         self.input.visit_edges(|i, j, weight| {
             if i != j {

@@ -72,7 +72,8 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    fn on_blocks(
+    /// For the items of `root`, by their means, with or without constraints.
+    pub(crate) fn on_blocks(
         clustering: &'a Clustering,
         root: &ClusterNode,
         points: &Distances,
@@ -218,6 +219,43 @@ impl<'a> Guesser<'a> {
                 self.blocks.spelled_out(partition.groups())
             }
         }
+    }
+
+    /// Answers that lose at most so much `allowance` of the score of `groups`, and are far from those.
+    pub(crate) fn veer(&self, groups: &Groups, allowance: f64) -> impl Iterator<Item = Groups> {
+        let far = self.table().ok().map(|table| {
+            let start = self.blocks.gathered(groups);
+            Partition::new(Ledger::new(table), &start, self.clock).veer(allowance)
+        });
+        (far.into_iter().flatten()).map(|groups| self.blocks.spelled_out(groups))
+    }
+
+    /// Answers ever further from the answer `groups`, each of which loses at most one of `losses` of its score.
+    /// The `moved` items stay where they are. Plain k-means has no table to do this on.
+    pub(crate) fn drift(
+        &self,
+        groups: &Groups,
+        moved: Vec<usize>,
+        losses: impl Iterator<Item = f64>,
+    ) -> impl Iterator<Item = Groups> {
+        let mut partition = self.table().ok().map(|table| {
+            Partition::new(
+                Ledger::new(table),
+                &self.blocks.gathered(groups),
+                self.clock,
+            )
+        });
+        let (mut is_moved, score) = partition.as_ref().map_or((Vec::new(), 0.0), |it| {
+            (vec![false; it.labels.len()], it.ledger.score())
+        });
+        self.blocks.gathered(&vec![moved])[0]
+            .iter()
+            .for_each(|&item| is_moved[item] = true);
+        losses.map_while(move |loss| {
+            let partition = partition.as_mut().filter(|_| !self.clock.stopped())?;
+            partition.drift(&mut is_moved, score - loss);
+            Some(self.blocks.spelled_out(partition.groups()))
+        })
     }
 
     /// Takes the better of two answers in each region that both cover with as many groups, and

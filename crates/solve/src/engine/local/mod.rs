@@ -2,6 +2,7 @@
 
 pub(crate) mod chains;
 pub(crate) mod descent;
+mod drift;
 pub(crate) mod exchanges;
 pub(crate) mod ledger;
 pub(crate) mod levels;
