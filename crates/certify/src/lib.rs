@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod certificate;
+pub mod medoids;
 pub mod multipliers;
 pub mod prices;
 mod proof;

@@ -6,7 +6,9 @@ use planted_model::{Clustering, Instance, Interval, Value};
 
 use crate::budget::{Budget, Meter};
 use crate::rejection::{Rejection, require};
+use crate::replay::replay;
 use crate::rules::clusterings::node::ClusterNode;
+use crate::rules::medoids::MedoidNode;
 use crate::rules::replayed;
 use crate::steps::{StabilityClaim, Step};
 
@@ -68,6 +70,10 @@ impl TiltedBound {
                 let score = crate::rules::clusterings::replayed(&tilted, steps, meter)?;
                 Ok(Self::of_form(&tilted, tilt, score))
             }
+            (Instance::Medoids(posed), _) => {
+                let root = MedoidNode::root(posed).tilted(groups, theta)?;
+                Ok(Self::new(theta, replay(root, steps, meter)?))
+            }
             (Instance::Communities(posed), _) => {
                 meter.allow_matrix(instance.items(), 4)?;
                 let tilted = Instance::Communities(posed.tilted(groups, theta)?);
@@ -107,6 +113,7 @@ impl NearlyBest {
                 items,
                 smallest,
             ),
+            Instance::Medoids(_) => (-value, value, items, smallest),
             Instance::Communities(posed) => {
                 let (score, pairs) = (value * posed.total, n * (n - 1) / 2);
                 (score, score, pairs, pairs.max(1))

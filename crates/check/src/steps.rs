@@ -96,6 +96,8 @@ tagged! {
         Communities(Box<CommunityStep>) = 29,
         /// Follows a whole proof, and begins a second one about the answers that are nearly as good.
         Stability(Box<StabilityClaim>) = 30,
+        /// A step that only k-medoids has.
+        Medoids(Box<MedoidStep>) = 31,
     }
 }
 
@@ -127,6 +129,36 @@ impl From<CommunityStep> for Step {
     fn from(step: CommunityStep) -> Self {
         Self::Communities(step.into())
     }
+}
+
+tagged! {
+    /// The steps for k-medoids, besides `Trivial` and `Unplaceable`.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum MedoidStep {
+        /// Closes the subproblem with a price for each block.
+        Prices(Packed) = 0,
+        /// Divides it by what such prices show.
+        Divide(Packed, Division) = 1,
+    }
+}
+
+impl From<MedoidStep> for Step {
+    fn from(step: MedoidStep) -> Self {
+        Self::Medoids(step.into())
+    }
+}
+
+/// How a subproblem of k-medoids is divided. The first child has the answers that the two lists rule out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Division {
+    /// The candidates that are no medoids in the other children.
+    pub closed: Vec<u32>,
+    /// Those that are.
+    pub opened: Vec<u32>,
+    /// A block and a candidate, which is its medoid (second child) or is not (third child).
+    pub pair: Option<[u32; 2]>,
 }
 
 /// Multipliers for star inequalities, and for the semidefiniteness of an answer's matrix.

@@ -121,9 +121,9 @@ impl<'a> Job<'a> {
         } = self.reliance;
         ensure!(
             !cost_of_constraints || problem(k).unconstrained().is_some(),
-            "--cost-of-constraints needs limits on sizes, or links"
+            "--cost-of-constraints needs limits on sizes or loads, or links"
         );
-        if let Some(note) = input::subject(&self.dataset).dominant_column(&problem(k)) {
+        if let Some(note) = input::subject(&self.dataset).warning(&problem(k)) {
             self.note(&note);
         }
         let (mut reports, mut writes) = (Vec::new(), Vec::new());

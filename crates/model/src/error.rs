@@ -13,6 +13,8 @@ pub enum Parameter {
     Weights,
     /// A number of outliers.
     Outliers,
+    /// The demands of items, and limits on the loads.
+    Demand,
 }
 
 /// Why a problem cannot be posed on some data.

@@ -61,6 +61,12 @@ pub struct TableLayout {
     /// The weight of a point or of an edge, if there is one.
     #[serde(skip_serializing_if = "is_default")]
     pub weights: Columns,
+    /// The demand of a point, if there is one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub demands: Columns,
+    /// The coordinates whose cells name categories.
+    #[serde(skip_serializing_if = "is_default")]
+    pub categories: Columns,
     /// A clustering of the points, if there is one.
     #[serde(skip_serializing_if = "is_default")]
     pub labels: Columns,

@@ -36,17 +36,19 @@ pub use problems::clusterings::objective::{Objective, PairScores, Terms};
 pub use problems::clusterings::options::{ClusterOptions, Metric};
 pub use problems::clusterings::picture::{PixelKernel, Superpixels};
 pub use problems::clusterings::{
-    Clustering, Constraints, Distances, affordable_stride, directions, samples_and_pairs,
+    Clustering, Constraints, Distances, Loads, affordable_stride, directions, samples_and_pairs,
 };
-pub use problems::communities::{Communities, CommunityObjective, CommunityOptions, Grid};
+pub use problems::communities::{Communities, CommunityObjective, CommunityOptions};
 pub use problems::family::{Description, Nouns, Posed, Sense, Shape, Values};
+pub use problems::grid::Grid;
+pub use problems::medoids::{Dissimilarity, Medoids, single_below};
 pub use problems::value::{Status, Value};
 pub use problems::{Instance, Problem, bicliques::Biclique, cliques::Clique};
 pub use problems::{disjoint_cliques::DisjointCliques, independent_sets::IndependentSet};
 #[cfg(feature = "formats")]
 pub use read::{
     Choice, Content, Dataset, Edges, Labels, Links, Note, NoteKind, Object, OmittedRow, ReadError,
-    ReadErrorKind, Remedy, Stated, advice, content, name_order, read, read_labels, read_links,
-    read_path, read_points_or_network, read_weights, reread,
+    ReadErrorKind, Remedy, Stated, advice, content, name_order, read, read_amounts, read_labels,
+    read_links, read_path, read_points_or_network, read_weights, reread,
 };
 pub use reading::{Directed, Format, Kind, Matching, Reading, Repeats, Sides, VertexWeights};

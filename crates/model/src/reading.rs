@@ -23,6 +23,15 @@ pub struct Reading {
     /// The column of a table of points that holds their weights, and so is no coordinate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight_column: Option<String>,
+    /// Likewise for their demands. It may be the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demand_column: Option<String>,
+    /// Whether a table of points keeps its missing values, as NaN, and its columns of categories, as their numbers from 0.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mixed: bool,
+    /// The columns of such a table that hold categories although they are numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub categorical: Option<String>,
     /// The column of a table of points that holds a clustering, and so is no coordinate; or the
     /// attribute of a graph's vertices that does.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ._graphs import max_clique as max_clique
     from ._graphs import max_independent_set as max_independent_set
     from ._kmeans import KMeans as KMeans
+    from ._kmedoids import KMedoids as KMedoids
     from ._nuclear import NuclearResult as NuclearResult
     from ._nuclear import complete_matrix as complete_matrix
     from ._nuclear import minimize_nuclear_norm as minimize_nuclear_norm
@@ -60,6 +61,7 @@ _HOMES = {
     "_communities": ["Communities", "communities", "correlation_clustering"],
     "_graphs": ["disjoint_cliques", "max_biclique", "max_clique", "max_independent_set"],
     "_kmeans": ["KMeans"],
+    "_kmedoids": ["KMedoids"],
     "_nuclear": ["NuclearResult", "complete_matrix", "minimize_nuclear_norm"],
     "_partition": ["InfeasibleError"],
     "_plot": ["Plot"],

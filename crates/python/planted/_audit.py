@@ -6,17 +6,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._centred import Centred, with_demands
 from ._certificate import Certificate
 from ._checks import Indices, indices, one_of
 from ._clusterer import Clusterer
 from ._communities import Communities, pose_communities
 from ._kmeans import KMeans
+from ._kmedoids import KMedoids
+from ._mixed import is_missing
 from ._plot import Plot
 from ._similarity import MeanWeight, NormalizedCut, RatioCut
 from ._solve import Solving, solve
 from ._sources import Source
 
-ESTIMATORS = {"kmeans": KMeans, "normalized-cut": NormalizedCut, "ratio-cut": RatioCut, "mean-weight": MeanWeight}
+ESTIMATORS = {
+    "kmeans": KMeans,
+    "kmedoids": KMedoids,
+    "normalized-cut": NormalizedCut,
+    "ratio-cut": RatioCut,
+    "mean-weight": MeanWeight,
+}
 
 
 def estimator_for(objective: str, **parameters: Any) -> Clusterer:
@@ -72,6 +81,7 @@ def audit(
     sample_weight: Any = None,
     must_link: Any = None,
     cannot_link: Any = None,
+    demand: Any = None,
     **parameters: Any,
 ) -> Audit:
     """Judges `labels` as a clustering of X, and looks for a better one.
@@ -81,7 +91,7 @@ def audit(
     labels : array of shape (n_samples,)
         Numbers or names. -1, None and NaN leave a row out, which for k-means counts as an outlier.
         For a graph they may also be sets of vertices, as networkx gives them.
-    objective : {"kmeans", "normalized-cut", "ratio-cut", "mean-weight", "modularity", "correlation"}
+    objective : {"kmeans", "kmedoids", "normalized-cut", "ratio-cut", "mean-weight", "modularity", "correlation"}
     **parameters
         For the objective's estimator or function, such as `time_limit` or `affinity`.
 
@@ -99,7 +109,7 @@ def audit(
         record = solve(posed, solving)
         return _verdict(record, Communities._of(record, posed[0]), posed[0])
     estimator = estimator_for(objective, **parameters)
-    source = estimator._source(X, sample_weight, reset=True)
+    source = with_demands(estimator._source(X, sample_weight, reset=True), demand)
     groups = _groups(labels, source)
     is_signed = len(groups) == 1 and {str(label).removesuffix(".0") for label in labels} == {"-1", "1"}
     if is_signed and not {"n_clusters", "n_outliers"} & parameters.keys():
@@ -110,7 +120,7 @@ def audit(
     if parameters.get("n_clusters", len(groups)) != len(groups):
         raise ValueError(f"the labels make {len(groups)} groups, but n_clusters is {parameters['n_clusters']}")
     estimator.n_clusters = len(groups)
-    if isinstance(estimator, KMeans) and "n_outliers" not in parameters:
+    if isinstance(estimator, Centred) and "n_outliers" not in parameters:
         counted = np.ones(source.shape[0], bool) if source.weights is None else source.weights > 0
         estimator.n_outliers = int(counted.sum() - sum(counted[group].sum() for group in groups))
     return _verdict(estimator._solve(source, must_link, cannot_link, given=groups), estimator, source)
@@ -138,12 +148,7 @@ def _groups(labels: Any, source: Source) -> list[Indices]:
     groups: dict[Any, list[int]] = {}
     for item, label in enumerate(column if source.places is None else column[source.places]):
         groups.setdefault(label, []).append(item)
-    kept = [indices(group) for label, group in groups.items() if not _is_missing(label)]
+    kept = [indices(group) for label, group in groups.items() if not is_missing(label) and label != -1]
     if not kept:
         raise ValueError("no row has a label")
     return kept
-
-
-def _is_missing(label: Any) -> bool:
-    # Neither NaN nor pandas's NA equals itself.
-    return label is None or str(label == label) != "True" or label == -1

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _native
 from ._audit import estimator_for
+from ._centred import with_demands
 from ._checks import seconds, whole
 from ._partition import InfeasibleError
 from ._plot import Plot
@@ -54,6 +55,7 @@ def choose_k(
     sample_weight: Any = None,
     must_link: Any = None,
     cannot_link: Any = None,
+    demand: Any = None,
     **parameters: Any,
 ) -> KTable:
     """Clusters X for each of `ks`, which share the `time_limit`.
@@ -74,7 +76,12 @@ def choose_k(
         stages = (len(counts) - done) * (1 if stability is None else 2)
         model = estimator_for(objective, n_clusters=k, time_limit=time_left(stages), **parameters)
         try:
-            record = model._solve(model._source(X, sample_weight, reset=True), must_link, cannot_link, silhouette=True)
+            record = model._solve(
+                with_demands(model._source(X, sample_weight, reset=True), demand),
+                must_link,
+                cannot_link,
+                silhouette=True,
+            )
             table.models[k] = model
         except InfeasibleError as error:
             record, refusal = {"k": k, "status": "infeasible"}, error

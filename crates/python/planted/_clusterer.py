@@ -37,7 +37,7 @@ class Clusterer(_sklearn.Estimator):
                 raise ValueError("X is a graph, so pass affinity='precomputed' to an estimator that has it")
             return checked_points(_sklearn.table(self, X, reset), X, sample_weight)
         if sample_weight is not None:
-            raise ValueError("only k-means on points takes sample_weight")
+            raise ValueError("only k-medoids, and k-means on points, take sample_weight")
         source = read(_networks.similarities(X), **reading)
         if reset:
             self.n_features_in_ = source.shape[1]
@@ -60,6 +60,7 @@ class Clusterer(_sklearn.Estimator):
         problem = {"name": "cluster", "k": k, "standardize": bool(self.standardize), **self._objective(source, metric)}
         problem["options"] |= {
             "metric": metric,
+            **source.options,
             "min_size": whole_or_none("min_size", self.min_size),
             "max_size": whole_or_none("max_size", self.max_size, 1),
             **links(source, must_link, cannot_link),
@@ -101,6 +102,6 @@ class Clusterer(_sklearn.Estimator):
         )
 
     def cost_of_constraints(self, X: Any, sample_weight: Any = None) -> _reliance.ConstraintCost:
-        """Solves without the sizes and links too, and proves what they cost. X is the data that were fitted."""
+        """Solves without the sizes, loads and links too, and proves what they cost. X is the data that were fitted."""
         source = self._source(X, sample_weight, reset=False)
         return _reliance.cost_of_constraints(source, self.certificate_, self.value_, self._solving())

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from . import _native, _sklearn
+from ._centred import Centred
 from ._checks import Reals, finite, one_of, real, seed, whole
-from ._clusterer import Clusterer, Labels
+from ._clusterer import Labels
 from ._sources import Source, row_weights
 from ._watch import Watch
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class KMeans(_sklearn.Transformer, Clusterer):
+class KMeans(Centred):
     """The groups with the least sum of squared distances to their means, and a proved bound on that sum.
 
     Parameters
@@ -32,6 +33,8 @@ class KMeans(_sklearn.Transformer, Clusterer):
         The fewest and the most rows of a group.
     n_outliers : int
         The most rows that may be left out, with the label -1.
+    capacity, min_load : float, optional
+        The most and the least that the `demand` of a group's rows may sum to.
     metric : {"euclidean", "cosine", "precomputed"}
         With "cosine", each row is first scaled to length 1. With "precomputed", X is a matrix of
         distances, not squared; there are then no centres, and so no `predict`.
@@ -68,6 +71,8 @@ class KMeans(_sklearn.Transformer, Clusterer):
         Where a gap is left, the rows that the relaxation divides between groups.
     scales_ : array of shape (n_features,), or None
         With `standardize`, what each column is multiplied by.
+    loads_ : array of shape (n_clusters,), or None
+        With `demand`, its sum in each group.
     n_iter_ : int
         Always 1, for code that expects scikit-learn's.
 
@@ -80,7 +85,6 @@ class KMeans(_sklearn.Transformer, Clusterer):
     [0, 0, 0, 1, 1, 1]
     """
 
-    n_outliers: int = 0
     init: Any = "k-means++"
     n_init: int | str = "auto"
     max_iter: int = 300
@@ -89,7 +93,7 @@ class KMeans(_sklearn.Transformer, Clusterer):
     algorithm: str = "lloyd"
 
     def _objective(self, source: Source, metric: str) -> dict[str, Any]:
-        return {"objective": "kmeans", "sigma": None, "options": {"outliers": whole("n_outliers", self.n_outliers)}}
+        return {"objective": "kmeans", "sigma": None, "options": self._limits()}
 
     def _start(self, rows: Reals | None) -> Reals | None:
         """Checks the parameters of scikit-learn's, and returns any centres that they give."""
@@ -116,44 +120,18 @@ class KMeans(_sklearn.Transformer, Clusterer):
     def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
         start = self._start(source.matrix)
         record = super()._solve(source, must_link, cannot_link, start=start, **task)
-        self.inertia_, self.n_iter_ = self.value_, 1
         if source.matrix is None:
             return record
         self.cluster_centers_: Reals = np.array(record["centres"], np.float64)
-        self.scales_ = np.array(record["scales"]) if "scales" in record else None
-        self._n_features_out = len(self.cluster_centers_)
         if start is not None:
             order = _native.successors(*self._measured(start), Watch(self.n_jobs))
             self.cluster_centers_ = self.cluster_centers_[order]
+            self.loads_ = None if self.loads_ is None else self.loads_[order]
             self.labels_ = np.append(np.argsort(order), -1).astype(np.int32)[self.labels_]
         if source.weights is not None:
             weightless = source.weights == 0
             self.labels_[weightless] = self._nearest(source.matrix[weightless])[0]
         return record
-
-    def fit(
-        self, X: Any, y: Any = None, sample_weight: Any = None, must_link: Any = None, cannot_link: Any = None
-    ) -> "KMeans":
-        """Finds the groups of X, an array, a data frame or a sparse matrix. `y` is ignored.
-
-        `must_link` and `cannot_link` are pairs of rows, by position, that must or must not share a
-        group. Impossible constraints raise `InfeasibleError`. A row of weight 0 is no part of the
-        problem, and is given the label of its nearest centre.
-        """
-        self._solve(self._source(X, sample_weight, reset=True), must_link, cannot_link)
-        return self
-
-    def fit_predict(
-        self, X: Any, y: Any = None, sample_weight: Any = None, must_link: Any = None, cannot_link: Any = None
-    ) -> Labels:
-        """Fits, and returns `labels_`."""
-        return self.fit(X, y, sample_weight, must_link, cannot_link).labels_
-
-    def fit_transform(
-        self, X: Any, y: Any = None, sample_weight: Any = None, must_link: Any = None, cannot_link: Any = None
-    ) -> Any:
-        """Fits, and returns each row's distance from each centre."""
-        return self.fit(X, y, sample_weight, must_link, cannot_link).transform(X)
 
     def predict(self, X: Any) -> Labels:
         """The nearest centre of each row. No constraint applies."""

@@ -14,6 +14,9 @@ except ModuleNotFoundError:
 else:
     # One from before 1.2 is of no use.
     HAS_SKLEARN = hasattr(_base, "ClassNamePrefixFeaturesOutMixin")
+    # Before 1.6 it was a method.
+    _IS_RECENT = hasattr(_validation, "validate_data")
+    _validate = _validation.validate_data if _IS_RECENT else _base.BaseEstimator._validate_data
 
 if HAS_SKLEARN and not TYPE_CHECKING:
 
@@ -52,13 +55,22 @@ def table(estimator: Any, X: Any, reset: bool) -> Reals:
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries, and missing values are not allowed")
     X = densified("X", X)
-    if HAS_SKLEARN:
-        # Before 1.6 it was a method.
-        validate = getattr(_validation, "validate_data", None) or _base.BaseEstimator._validate_data
-        return aligned(validate(estimator, X, reset=reset, dtype=np.float64))
-    matrix = finite("X", X, 2)
-    if reset:
-        estimator.n_features_in_ = matrix.shape[1]
-    elif matrix.shape[1] != estimator.n_features_in_:
-        raise ValueError(f"X has {matrix.shape[1]} features, but {estimator.n_features_in_} were fitted")
+    try:
+        matrix = aligned(_validate(estimator, X, reset=reset, dtype=np.float64)) if HAS_SKLEARN else finite("X", X, 2)
+    except ValueError as error:
+        if any(sign in str(error) for sign in ("NaN", "convert string")):
+            advice = "planted.KMedoids with metric='gower' takes categories and missing values as they are"
+            raise ValueError(f"{str(error).splitlines()[0].rstrip('.')}; {advice}") from None
+        raise
+    if not HAS_SKLEARN:
+        record_columns(estimator, matrix, reset)
     return matrix
+
+
+def record_columns(estimator: Any, X: Any, reset: bool) -> None:
+    if HAS_SKLEARN:
+        _validate(estimator, X, reset=reset, **{"skip_check_array": True} if _IS_RECENT else {"cast_to_ndarray": False})
+    elif reset:
+        estimator.n_features_in_ = X.shape[1]
+    elif X.shape[1] != estimator.n_features_in_:
+        raise ValueError(f"X has {X.shape[1]} features, but {estimator.n_features_in_} were fitted")

@@ -59,6 +59,8 @@ class Source:
     places: Sequence[int] | None = None
     given: Object | str | None = None
     reading: dict[str, Any] = field(default_factory=dict)
+    # What the problem's options take from the data: demands, categories, or the weights of a matrix's rows.
+    options: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def data(self) -> Data | None:

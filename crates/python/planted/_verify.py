@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from . import _native, _networks
+from . import _mixed, _native, _networks
 from ._certificate import Certificate, FilePath
 from ._checks import is_from, is_path, real, whole
 from ._native import Data, InvalidCertificate
@@ -149,6 +149,13 @@ def _objects(data: Any, statement: Any, sample_weight: Any, weight: Any, left: A
             else _networks.simple(data, weight, may_pack)
         )
         return
+    options = statement["problem"].get("options", {})
+    if options.get("metric") == "gower":
+        data = _mixed.coded(data, {at: {} for at in options.get("categories", ())})
+    if "weights" in options and sample_weight is not None:
+        if row_weights(sample_weight, len(options["weights"])).tolist() != options["weights"]:
+            return
+        sample_weight = None
     tables = [data]
     if is_from("pandas", "DataFrame", data) and 0 < (numeric := data.select_dtypes("number")).shape[1] < data.shape[1]:
         tables.append(numeric)

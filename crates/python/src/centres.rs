@@ -1,9 +1,11 @@
 //! Rows against fitted centres.
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use planted_model::{ClusterOptions, Dissimilarity, ProblemError};
 use planted_solve::centres;
 use pyo3::prelude::*;
 
+use crate::convert::Json;
 use crate::errors::ill_posed;
 use crate::worker::Watch;
 
@@ -60,4 +62,35 @@ pub(crate) fn directions<'py>(
     Ok(planted_model::directions(rows.as_array())
         .map_err(ill_posed)?
         .into_pyarray(py))
+}
+
+/// The distances of k-medoids from each of `points` to the first `count` of them, with the `scales` of a fit.
+#[pyfunction]
+pub(crate) fn medoid_distances<'py>(
+    py: Python<'py>,
+    points: PyReadonlyArray2<f64>,
+    count: usize,
+    scales: Option<Vec<f64>>,
+    options: Json<ClusterOptions>,
+    watch: Watch,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let points = points.as_array();
+    let measure = || {
+        let distances = Dissimilarity::with_scales(points, scales, &options.0).map_err(
+            |error| match error {
+                ProblemError::Row { row, fault } => ill_posed(ProblemError::Row {
+                    row: row.saturating_sub(count),
+                    fault,
+                }),
+                _ => ill_posed(error),
+            },
+        )?;
+        let all = Vec::from_iter(0..points.nrows());
+        let (medoids, rows) = all.split_at(count.min(all.len()));
+        Ok(distances
+            .between(rows, medoids)
+            .as_standard_layout()
+            .into_owned())
+    };
+    Ok(watch.run(py, |_| measure())?.into_pyarray(py))
 }

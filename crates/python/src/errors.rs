@@ -60,6 +60,10 @@ pub(crate) fn spell(setting: Setting) -> String {
         Setting::Parameter(Parameter::Neighbours) => "n_neighbors".into(),
         Setting::Parameter(Parameter::Weights) => "sample_weight".into(),
         Setting::Parameter(Parameter::Outliers) => "n_outliers".into(),
+        Setting::Parameter(Parameter::Demand) => "demand".into(),
+        Setting::Metric(metric) => {
+            format!("planted.KMedoids with metric={}", serde_json::json!(metric))
+        }
         Setting::Objective(objective) => format!("planted.{objective:?}"),
         Setting::Method(method) => format!("method={}", serde_json::json!(method)),
         Setting::Standardize => "standardize=True".into(),

@@ -25,7 +25,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::centres::{centre_distances, directions, nearest_centres, successors};
+    use crate::centres::{
+        centre_distances, directions, medoid_distances, nearest_centres, successors,
+    };
     #[pymodule_export]
     use crate::certificate::{Proof, margins, verify};
     #[pymodule_export]

@@ -94,7 +94,7 @@ pub(crate) fn solve<'py>(
         view.with_subject(|subject| {
             let report = Report::new(subject, (&task, &problem), &settings, Instant::now());
             let mut report = report.map_err(|error| unsolved(&error, &subject))?;
-            report.notes.extend(subject.dominant_column(&problem));
+            report.notes.extend(subject.warning(&problem));
             if has_silhouette {
                 report.add_silhouette();
             }

@@ -29,12 +29,12 @@ def squares(X, labels, weights):
 def failures_of_scikit_learn(estimator):
     reason = "as for scikit-learn's KMeans, the groups are numbered in the order of the rows"
     checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
-    return dict.fromkeys(checks, reason) if isinstance(estimator, planted.KMeans) else {}
+    return dict.fromkeys(checks, reason) if isinstance(estimator, planted.KMeans | planted.KMedoids) else {}
 
 
 # A loose gap keeps the many fits short, and unlike a time limit it ends each at the same point.
 @parametrize_with_checks(
-    [kind(3, gap=0.3) for kind in (planted.KMeans, planted.NormalizedCut, planted.MeanWeight)],
+    [kind(3, gap=0.3) for kind in (planted.KMeans, planted.KMedoids, planted.NormalizedCut, planted.MeanWeight)],
     expected_failed_checks=failures_of_scikit_learn,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -11,7 +11,14 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris, load_wine
 
-ESTIMATORS = [planted.KMeans, planted.MeanWeight, planted.NormalizedCut, planted.KMeans.fit, planted.audit]
+ESTIMATORS = [
+    planted.KMeans,
+    planted.KMedoids,
+    planted.MeanWeight,
+    planted.NormalizedCut,
+    planted.KMeans.fit,
+    planted.audit,
+]
 COUNTERPARTS = {
     "clique": [planted.max_clique],
     "biclique": [planted.max_biclique],

@@ -73,5 +73,5 @@ def test_the_cost_of_equal_sizes(command, tmp_path):
     assert "equal sizes cost between 3.0" in command(
         "cluster", "iris.csv", "-k", 3, "--max-size", 50, "--cost-of-constraints"
     )
-    with pytest.raises(ValueError, match="no sizes or links"):
+    with pytest.raises(ValueError, match="no sizes, loads or links"):
         free.cost_of_constraints(IRIS)

@@ -75,17 +75,25 @@ pub fn write_groups(report: &Report, dataset: &Dataset, out: &mut dyn Write) -> 
             let mut out = io::BufWriter::new(out);
             writeln!(
                 out,
-                "item,group{}",
+                "item,group{}{}",
+                report.medoids().map_or("", |_| ",medoid"),
                 stability.map_or("", |_| ",rival,seen to move (not proved)")
             )?;
             for (name, item) in dataset.rows() {
                 let rest = item.map_or(stability.map_or("", |_| ",,"), |item| &extra[item]);
-                writeln!(
-                    out,
-                    "{},{}{rest}",
-                    write::cell(&name),
-                    shown(item.and_then(|item| own[item]))
-                )?;
+                let group = item.and_then(|item| own[item]);
+                let medoid = |all: &[usize]| {
+                    format!(
+                        ",{}",
+                        write::cell(
+                            &group
+                                .map(|it| subject.names.get(all[it]))
+                                .unwrap_or_default()
+                        )
+                    )
+                };
+                let medoid = report.medoids().map(medoid).unwrap_or_default();
+                writeln!(out, "{},{}{medoid}{rest}", write::cell(&name), shown(group))?;
             }
             out.flush()
         }

@@ -1,7 +1,7 @@
 //! Groups by the input's own names.
 
-use planted_model::words::counted;
-use planted_model::{Groups, Input, Names, Problem, Shape, left_out};
+use planted_model::words::{counted, real, rounded};
+use planted_model::{Groups, Input, Instance, Names, Problem, Shape, left_out};
 
 use crate::subject::Subject;
 use crate::wording::{SIDES, printable};
@@ -36,7 +36,7 @@ pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> 
             1 => line,
             _ => format!("answer {number}, {line}"),
         };
-        all.extend(lines(subject, groups).into_iter().map(titled));
+        all.extend(lines(subject, groups, None).into_iter().map(titled));
     }
     let more = answers
         .len()
@@ -46,14 +46,25 @@ pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> 
     all
 }
 
-/// A line for each of the first groups.
-pub(crate) fn lines(subject: &Subject, groups: &[Vec<usize>]) -> Vec<String> {
+/// A line for each of the first groups, which any `medoids` name.
+pub(crate) fn lines(
+    subject: &Subject,
+    groups: &[Vec<usize>],
+    medoids: Option<&[usize]>,
+) -> Vec<String> {
     let of_group = |(index, group): (usize, &Vec<usize>)| {
         let title = match subject.input {
             Input::Bipartite(_) => SIDES[index].to_owned(),
             Input::Graph(_) if groups.len() == 1 => "vertices".to_owned(),
             Input::Image(_) => format!("segment {}", index + 1),
-            _ => format!("group {}", index + 1),
+            _ => match medoids {
+                Some(all) => format!(
+                    "group {} around {}",
+                    index + 1,
+                    list(&all[index..=index], subject.names)
+                ),
+                None => format!("group {}", index + 1),
+            },
         };
         line(subject, &title, group, subject.names_of(index))
     };
@@ -65,6 +76,39 @@ pub(crate) fn lines(subject: &Subject, groups: &[Vec<usize>]) -> Vec<String> {
         ));
     }
     lines
+}
+
+/// The medoid of each of an answer's `groups`, if the problem has those.
+pub(crate) fn medoids(
+    input: Input,
+    problem: &Problem,
+    groups: &[Vec<usize>],
+) -> Option<Vec<usize>> {
+    let has_medoids =
+        matches!(problem, Problem::Cluster { objective, .. } if objective.terms().has_medoids());
+    let Instance::Medoids(posed) = has_medoids.then(|| Instance::new(input, problem))?.ok()? else {
+        return None;
+    };
+    Some(groups.iter().map(|group| posed.medoid(group).0).collect())
+}
+
+/// The load of each group, if the items have demands.
+pub(crate) fn loads(problem: &Problem, groups: &[Vec<usize>]) -> Option<Vec<f64>> {
+    let Problem::Cluster { options, .. } = problem else {
+        return None;
+    };
+    let load =
+        |group: &Vec<usize>| rounded(group.iter().map(|&item| options.demands[item]).sum(), 14);
+    (!options.demands.is_empty() && !groups.is_empty()).then(|| groups.iter().map(load).collect())
+}
+
+/// A line for those loads.
+pub(crate) fn load_line(problem: &Problem, groups: &[Vec<usize>]) -> Option<String> {
+    let loads = Names::Texts(loads(problem, groups)?.into_iter().map(real).collect());
+    Some(format!(
+        "loads: {}",
+        list(&Vec::from_iter(0..groups.len()), &loads)
+    ))
 }
 
 /// A line for each kind of link that `problem` has.

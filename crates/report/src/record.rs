@@ -3,8 +3,8 @@
 use planted_model::{Names, Problem, Status};
 use serde_json::{Map, Number, Value, json};
 
-use crate::reliance;
 use crate::report::Report;
+use crate::{groups, reliance};
 
 impl Report<'_> {
     /// The record, in which `list` stands for each list of items. A key that does not apply is absent.
@@ -57,7 +57,9 @@ impl Report<'_> {
         let sometimes = json!({
             "complete": self.is_listing.then_some(solution.complete),
             "centres": centres,
-            "sizes": centres.map(|_| Vec::from_iter(members.iter().map(Vec::len))),
+            "medoids": self.medoids().map(|all| list(all, subject.names)),
+            "loads": groups::loads(problem, &members),
+            "sizes": (centres.is_some() || self.medoids().is_some()).then(|| Vec::from_iter(members.iter().map(Vec::len))),
             "spreads": details.and_then(|it| it.spreads.as_ref()),
             "scales": details.and_then(|it| it.scales.as_ref()),
             "silhouette": self.silhouette,

@@ -140,6 +140,7 @@ pub fn cost_line(subject: &Subject, problem: &Problem, cost: &ConstraintCost) ->
         }
         _ => None,
     };
+    let has_loads = matches!(problem, Problem::Cluster { options, .. } if options.min_load.or(options.capacity).is_some());
     let links = problem
         .links()
         .iter()
@@ -153,7 +154,13 @@ pub fn cost_line(subject: &Subject, problem: &Problem, cost: &ConstraintCost) ->
         )
     };
     let (what, amount) = (
-        Vec::from_iter(sizes.into_iter().chain(links)).join(" and "),
+        Vec::from_iter(
+            sizes
+                .into_iter()
+                .chain(has_loads.then_some("the limits on loads"))
+                .chain(links),
+        )
+        .join(" and "),
         between(cost.range, ""),
     );
     match cost.shares {

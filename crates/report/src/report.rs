@@ -59,6 +59,7 @@ impl<'a> Report<'a> {
         settings: &Settings,
         started: Instant,
     ) -> Result<Self, SolveError> {
+        let problem = &subject.completed(problem);
         let (solution, labels) = match task {
             Task::Solve => (
                 planted_solve::solve(subject.input, problem, settings)?,
@@ -152,6 +153,10 @@ impl<'a> Report<'a> {
 
     pub(crate) fn clustering(&self) -> Option<&ClusterDetails> {
         self.solution.details.clustering.as_ref()
+    }
+
+    pub(crate) fn medoids(&self) -> Option<&[usize]> {
+        self.clustering()?.medoids.as_deref()
     }
 
     /// Why the constraints cannot hold, if they cannot.

@@ -12,6 +12,7 @@ pub enum Setting {
     Parameter(Parameter),
     Objective(Objective),
     Method(Method),
+    Metric(Metric),
     Standardize,
     TimeLimit,
 }
@@ -54,8 +55,46 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// A warning that one column all but decides the groups of `problem`, if one does.
-    pub fn dominant_column(&self, problem: &Problem) -> Option<String> {
+    /// The columns that are called latitude and longitude, if just one of each is.
+    fn coordinates(&self) -> Option<[usize; 2]> {
+        let names = self.column_names?;
+        let only = |words: &[&str]| {
+            let is_called = |&column: &usize| {
+                names
+                    .get(column)
+                    .to_lowercase()
+                    .split(|c: char| !c.is_alphabetic())
+                    .any(|word| words.contains(&word))
+            };
+            let mut found = (0..names.count()).filter(is_called);
+            found.next().filter(|_| found.next().is_none())
+        };
+        Some([
+            only(&["lat", "latitude"])?,
+            only(&["lon", "lng", "long", "longitude"])?,
+        ])
+        .filter(|[north, east]| north != east)
+    }
+
+    /// `problem`, with the haversine metric on the columns that are named for it.
+    pub(crate) fn completed(&self, problem: &Problem) -> Problem {
+        let mut problem = problem.clone();
+        if let (Problem::Cluster { options, .. }, Some(names)) = (&mut problem, self.column_names)
+            && options.metric == Metric::Haversine
+        {
+            let is_planar = names.count() == 2
+                && names.get(0).eq_ignore_ascii_case("x")
+                && names.get(1).eq_ignore_ascii_case("y");
+            options.coordinates = options
+                .coordinates
+                .or(self.coordinates())
+                .or(is_planar.then_some([1, 0]));
+        }
+        problem
+    }
+
+    /// A warning that the distances of `problem` may not be those that are meant.
+    pub fn warning(&self, problem: &Problem) -> Option<String> {
         let Problem::Cluster {
             standardize,
             options,
@@ -64,6 +103,17 @@ impl<'a> Subject<'a> {
         else {
             return None;
         };
+        if let (Some(both), Metric::Euclidean, Some(names)) =
+            (self.coordinates(), options.metric, self.column_names)
+        {
+            let ([north, east], remedy) = (
+                both.map(|column| names.get(column)),
+                (self.spell)(Setting::Metric(Metric::Haversine)),
+            );
+            return Some(format!(
+                "`{north}` and `{east}` are taken as flat coordinates; {remedy} measures kilometres on the globe"
+            ));
+        }
         let is_raw = !standardize && options.metric == Metric::Euclidean;
         let (column, share) = is_raw.then(|| planted_solve::dominant_column(self.input))??;
         Some(format!(
@@ -85,9 +135,13 @@ impl<'a> Subject<'a> {
             }
             SolveError::Problem(ProblemError::Unsuited(parameter, objective)) => {
                 let name = spell(Setting::Parameter(parameter));
-                match objective.terms().is_of_squares() {
-                    true => format!("k-means uses no {name}; add {mean_weight} or {cut}"),
-                    false => format!("{name} is only for k-means"),
+                match (
+                    objective.terms().has_centres(),
+                    objective.terms().has_medoids(),
+                ) {
+                    (true, false) => format!("k-means uses no {name}; add {mean_weight} or {cut}"),
+                    (true, true) => format!("k-medoids uses no {name}"),
+                    (false, _) => format!("{name} is only for k-means and k-medoids"),
                 }
             }
             SolveError::Problem(ProblemError::OutOfTime { .. }) => {

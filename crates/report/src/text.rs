@@ -37,9 +37,10 @@ pub fn one(report: &Report) -> String {
     lines.extend(wording::conditions(problem).chain(report.further_lines()));
     lines.extend(report.labels.iter().flat_map(|it| judgement(it, report)));
     lines.extend(match &solution.answers[..] {
-        [] => groups::lines(subject, &members),
+        [] => groups::lines(subject, &members, report.medoids()),
         answers => groups::listing(subject, answers, solution.complete),
     });
+    lines.extend(groups::load_line(problem, &members));
     lines.extend(centres(report).into_iter().flatten());
     let unassigned = report.unassigned(&members);
     lines.extend(groups::remark(subject, "unassigned", &unassigned));

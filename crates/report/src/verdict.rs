@@ -5,6 +5,7 @@ use planted_certify::check::Claim;
 use planted_model::{Dataset, Status};
 use serde_json::{Value, json};
 
+use crate::groups::medoids;
 use crate::record::{named, number};
 use crate::subject::Subject;
 use crate::{groups, reliance, wording};
@@ -38,6 +39,12 @@ pub fn json(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     if let Some((it, _)) = verdict.stability {
         record["stability"] = reliance::verified(problem, it.slack, it.at_most);
     }
+    if let Some(medoids) = medoids(subject.input, problem, &members) {
+        record["medoids"] = named(&medoids, subject.names);
+    }
+    if let Some(loads) = groups::loads(problem, &members) {
+        record["loads"] = loads.into();
+    }
     if let Some(scope) = problem.scope() {
         record["scope"] = scope.into();
     }
@@ -69,9 +76,14 @@ pub fn text(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     let told = [input.concat().join(", ")].into_iter().chain(notes);
     lines.extend(told.map(|line| wording::printable(&line)));
     lines.extend(match &claim.answers[..] {
-        [] => groups::lines(subject, &members),
+        [] => groups::lines(
+            subject,
+            &members,
+            medoids(subject.input, problem, &members).as_deref(),
+        ),
         answers => groups::listing(subject, answers, verdict.complete),
     });
+    lines.extend(groups::load_line(problem, &members));
     let unassigned = groups::unassigned(subject, problem, &members);
     lines.extend(groups::remark(subject, "unassigned", &unassigned));
     lines.join("\n")

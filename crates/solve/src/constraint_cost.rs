@@ -23,7 +23,7 @@ pub fn constraint_cost(
     settings: &Settings,
 ) -> Result<ConstraintCost, SolveError> {
     let mut free = problem.unconstrained().ok_or(SolveError::Settings(
-        "there are no sizes or links to cost anything".into(),
+        "there are no sizes, loads or links to cost anything".into(),
     ))?;
     if let Problem::Cluster { options, .. } = &mut free {
         options.keep_components = true;

@@ -12,5 +12,6 @@ pub(crate) fn family<'a>(instance: &'a Instance) -> &'a dyn Family {
         Instance::DisjointCliques(posed) => posed,
         Instance::Clustering(posed) => posed,
         Instance::Communities(posed) => posed,
+        Instance::Medoids(posed) => posed,
     }
 }

@@ -12,6 +12,7 @@ mod engine;
 mod error;
 mod families;
 mod independent_sets;
+mod medoids;
 mod settings;
 mod solution;
 mod stability;

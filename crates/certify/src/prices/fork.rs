@@ -23,7 +23,8 @@ pub(super) fn best_pair(master: &Master) -> Option<[usize; 2]> {
     let gains_of = |place: usize| {
         let point = points.point(place);
         let gains = centres.iter().zip(&shifts).map(|(member, shift)| {
-            let t = master.prices[place] + shift - squared_distance(&point, &member.peak.centre);
+            let t = master.prices[place] + shift * points.rates[place]
+                - squared_distance(&point, &member.peak.centre);
             let t = if member.peak.barred.contains(&place) {
                 0.0
             } else {

@@ -72,10 +72,28 @@ impl Turned {
             .iter()
             .flatten()
             .for_each(|&item| is_linked[item] = true);
-        let kind = |item: usize| if is_linked[item] { 1 + item } else { 0 };
-        let (points, places) = PointSet::new(&means, self.axes, &weights, kind);
+        let amount = limits.amounts().next();
+        let rated = amount
+            .as_ref()
+            .filter(|_| self.is_weighted || limits.loads.is_some());
+        let kind = |item: usize| {
+            if is_linked[item] || rated.is_some() {
+                1 + item
+            } else {
+                0
+            }
+        };
+        let (mut points, places) = PointSet::new(&means, self.axes, &weights, kind);
+        // Loads are scaled to sum to the weights, so that they are about 1 too.
+        let unit = rated.map_or(1.0, |it| {
+            it.demands.iter().sum::<u64>().max(1) as f64 / self.weights.len() as f64
+        });
+        for (item, &demand) in rated.iter().flat_map(|it| &it.demands).enumerate() {
+            points.rates[places[item]] = (demand as f64 / unit / weights[item]).max(1e-9);
+        }
+        let sizes = amount.map(|it| it.range.map(|limit| limit as f64 / unit));
         Items {
-            rules: Rules::new(&limits, self.is_weighted, &places, &points),
+            rules: Rules::new(&limits, sizes, &places, &points),
             within: items().enumerate().map(within).sum(),
             points,
             places,

@@ -90,11 +90,14 @@ impl Master {
             }
         }
         let handicap = |label: usize| handicaps.get(label).copied().unwrap_or(0.0);
-        let (mut margins, mut sizes, mut cost) = (vec![0.0; k], vec![0.0; k], 0.0);
-        for (&(label, first, second), w) in nearest.iter().zip(&points.weights) {
+        let ([mut margins, mut sizes, mut loads], mut cost) = ([(); 3].map(|()| vec![0.0; k]), 0.0);
+        for ((&(label, first, second), w), rate) in
+            nearest.iter().zip(&points.weights).zip(&points.rates)
+        {
             margins[label] += w * (second - first);
             sizes[label] += w;
-            cost += w * (first - handicap(label));
+            loads[label] += w * rate;
+            cost += w * (first - handicap(label) * rate);
         }
         // μ lies below what the least useful centre saves, and near what a further one would.
         let least = margins
@@ -106,7 +109,7 @@ impl Master {
         let limits = rules.sizes;
         let share = |label: usize| match limits {
             Some(_) if margins[label] == 0.0 => 0.0,
-            Some(_) => ((mu - handicap(label) * sizes[label]) / margins[label]).clamp(0.0, 1.0),
+            Some(_) => ((mu - handicap(label) * loads[label]) / margins[label]).clamp(0.0, 1.0),
             None => mu / margins[label],
         };
         let member = |(centre, &weight): (&Vec<f64>, &f64)| Member {
@@ -124,9 +127,11 @@ impl Master {
                 .iter()
                 .map(|&(label, first, second)| first + (second - first) * share(label))
                 .collect(),
+            // A shift of the prices moves each by its rate.
             typical: nearest
                 .iter()
-                .map(|&(label, ..)| mu / sizes[label])
+                .zip(&points.rates)
+                .map(|(&(label, ..), rate)| mu / sizes[label] * rate.midpoint(1.0))
                 .collect(),
             members: centres.iter().zip(&sizes).map(member).collect(),
             points,

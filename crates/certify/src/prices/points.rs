@@ -32,6 +32,8 @@ pub(super) struct PointSet {
     /// For each block, its coordinates on each axis.
     blocks: Vec<Lanes>,
     pub(super) weights: Vec<f64>,
+    /// Each point's load for each unit of its weight. A shift ν adds ν times that to its gain.
+    pub(super) rates: Vec<f64>,
     /// For each cell, its least and greatest coordinate on each axis.
     cells: Vec<[f64; 2]>,
 }
@@ -124,23 +126,25 @@ impl PointSet {
         Self {
             axes,
             blocks,
+            rates: vec![1.0; weights.len()],
             weights,
             cells,
         }
     }
 
     /// For each point, its nearest centre, and its squared distances from that and from the next.
-    /// The `handicaps` of the centres, if there are any, are added to their distances.
+    /// The `handicaps` of the centres, if there are any, are added to their distances at the points' rates.
     pub(super) fn nearest(
         &self,
         centres: &[Vec<f64>],
         handicaps: &[f64],
     ) -> Vec<(usize, f64, f64)> {
-        let of_block = |block: &[Lanes]| {
+        let of_block = |(block, rates): (&[Lanes], &Lanes)| {
             let (mut labels, [mut first, mut second]) = ([0; LANES], [[f64::INFINITY; LANES]; 2]);
             for (label, centre) in centres.iter().enumerate() {
                 let handicap = handicaps.get(label).unwrap_or(&0.0);
-                let squares = squared_distances(block, centre).map(|square| square + handicap);
+                let squares = squared_distances(block, centre);
+                let squares: Lanes = from_fn(|lane| squares[lane] + handicap * rates[lane]);
                 labels = from_fn(|lane| {
                     if squares[lane] < first[lane] {
                         label
@@ -155,9 +159,14 @@ impl PointSet {
         };
         self.blocks
             .par_chunks(self.axes)
+            .zip(self.rates.as_chunks().0)
             .with_min_len(256)
             .flat_map_iter(of_block)
             .collect()
+    }
+
+    pub(super) fn has_rates(&self) -> bool {
+        self.rates.iter().any(|&rate| rate != 1.0)
     }
 
     pub(super) fn coordinate(&self, place: usize, axis: usize) -> f64 {

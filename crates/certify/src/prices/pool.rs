@@ -79,6 +79,7 @@ pub(super) struct Pool<'a> {
     k: f64,
     smoothing: Smoothing,
     weights: Vec<Singles>,
+    rates: Vec<Singles>,
     widths: Vec<Singles>,
     /// √(m/w).
     units: Vec<f32>,
@@ -127,6 +128,7 @@ impl<'a> Pool<'a> {
             prices.as_chunks::<LANES>().0,
             radii.as_chunks::<LANES>().0,
         );
+        let rates = points.rates.as_chunks::<LANES>().0;
         let pairs_of = |peak: &&Peak| {
             let (centre, mut pairs) = (&peak.centre, Pairs::default());
             if rules.sizes.is_some() {
@@ -140,15 +142,17 @@ impl<'a> Pool<'a> {
                     points.visit_near(
                         centre,
                         &reach,
-                        more,
+                        more.max(0.0) * rules.steepest,
                         #[inline(always)]
                         |block, squares| {
                             if (0..LANES).fold(false, |any, lane| {
-                                any | (squares[lane] < radii[block][lane] + more)
+                                any | (squares[lane]
+                                    < radii[block][lane] + more * rates[block][lane])
                             }) {
                                 pairs.blocks.push(block as u32);
                                 pairs.gains.push(from_fn(|lane| {
-                                    (prices[block][lane] + shift - squares[lane]) as f32
+                                    (prices[block][lane] + shift * rates[block][lane]
+                                        - squares[lane]) as f32
                                 }));
                             }
                         },
@@ -166,7 +170,7 @@ impl<'a> Pool<'a> {
             {
                 let [first, second] = pair.map(|place| {
                     points.weights[place]
-                        * (present.radii[place] + shift
+                        * (present.radii[place] + shift * points.rates[place]
                             - squared_distance(&points.point(place), centre))
                 });
                 pairs.bar(pair[usize::from(first > second)]);
@@ -185,6 +189,7 @@ impl<'a> Pool<'a> {
             k: masses.iter().sum(),
             smoothing,
             weights: singles(points.weights.iter().copied()),
+            rates: singles(points.rates.iter().copied()),
             widths: singles(typical.iter().map(|m| smoothing.width * m)),
             units: typical.iter().zip(&points.weights).map(unit).collect(),
         }
@@ -334,8 +339,9 @@ impl<'a> Pool<'a> {
                     self.weights[block as usize],
                     self.widths[block as usize],
                 );
+                let r = self.rates[block as usize];
                 sum = from_fn(|lane| {
-                    let t = gain[lane] + change[lane] + shift;
+                    let t = gain[lane] + change[lane] + shift * r[lane];
                     let corner = larger(s[lane] - t.abs(), 0.0);
                     sum[lane] + w[lane] * (larger(t, 0.0) + 0.25 * corner * corner / s[lane])
                 });
@@ -384,7 +390,7 @@ impl<'a> Pool<'a> {
         shift
     }
 
-    /// Σ w·h′(t), and its derivative.
+    /// The load Σ wr·h′(t), and its derivative.
     #[inline(always)]
     fn weight(&self, pairs: &Pairs, changes: &[Singles], shift: f32) -> (f32, f32) {
         let [mut weight, mut slope] = [[0.0; LANES]; 2];
@@ -394,15 +400,17 @@ impl<'a> Pool<'a> {
                 self.weights[block as usize],
                 self.widths[block as usize],
             );
+            let r = self.rates[block as usize];
+            let w: Singles = from_fn(|lane| w[lane] * r[lane]);
             let rate: Singles = from_fn(|lane| 0.5 / s[lane]);
             let share: Singles =
-                from_fn(|lane| 0.5 + (gain[lane] + change[lane] + shift) * rate[lane]);
+                from_fn(|lane| 0.5 + (gain[lane] + change[lane] + shift * r[lane]) * rate[lane]);
             weight =
                 from_fn(|lane| weight[lane] - w[lane] * larger(-larger(share[lane], 0.0), -1.0));
             slope = from_fn(|lane| {
                 slope[lane]
                     + if (share[lane] - 0.5).abs() < 0.5 {
-                        w[lane] * rate[lane]
+                        w[lane] * r[lane] * rate[lane]
                     } else {
                         0.0
                     }
@@ -429,8 +437,9 @@ impl<'a> Pool<'a> {
                 return;
             };
             let (change, s) = (changes[block as usize], self.widths[block as usize]);
+            let r = self.rates[block as usize];
             *sum = from_fn(|lane| {
-                let share = 0.5 + 0.5 * (gain[lane] + change[lane] + shift) / s[lane];
+                let share = 0.5 + 0.5 * (gain[lane] + change[lane] + shift * r[lane]) / s[lane];
                 sum[lane] - mass * larger(-larger(share, 0.0), -1.0)
             });
         }

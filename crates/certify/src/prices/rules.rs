@@ -7,10 +7,15 @@ use super::points::{LANES, Peak, PointSet, Reach, squared_distance};
 /// A climb ends after this many steps.
 const CLIMBING_STEPS: usize = 8;
 
+/// About the nanoseconds for the first handicaps under uneven demands.
+const BALANCING_WORK: usize = 300_000_000;
+
 #[derive(Clone, Default)]
 pub(super) struct Rules {
-    /// The least and the greatest weight of a group.
+    /// The least and the greatest load of a group.
     pub(super) sizes: Option<[f64; 2]>,
+    /// The points' greatest rate.
+    pub(super) steepest: f64,
     pub(super) apart: Vec<[usize; 2]>,
     pub(super) outliers: f64,
     /// How many rows may be left out at each place; empty if there are no outliers.
@@ -28,7 +33,7 @@ pub(super) struct Group {
 impl Rules {
     pub(super) fn new(
         limits: &Limits,
-        is_weighted: bool,
+        sizes: Option<[f64; 2]>,
         places: &[usize],
         points: &PointSet,
     ) -> Self {
@@ -39,9 +44,9 @@ impl Rules {
                 optional[places[item]] += limits.counts[item] as f64;
             }
         }
-        let sizes = limits.implied_sizes().filter(|_| !is_weighted);
         Self {
-            sizes: sizes.map(|sizes| sizes.map(|size| size as f64)),
+            sizes,
+            steepest: points.rates.iter().copied().fold(1.0, f64::max),
             apart: (limits
                 .apart
                 .iter()
@@ -70,7 +75,7 @@ impl Rules {
             .zip(&self.optional)
             .filter(|&(fee, &rows)| fee > 0.0 && rows > 0.0);
         let mut rates = Vec::from_iter(optional.map(|(fee, &rows)| (fee / rows, rows)));
-        keep_best(&mut rates, count);
+        keep_best(&mut rates, count, |rows| *rows);
         let (mut room, mut sum) = (count, 0.0);
         for (rate, rows) in rates {
             (sum, room) = (sum + rate * rows.min(room), room - rows);
@@ -86,12 +91,12 @@ impl Rules {
         let (shift, mut members) = self.candidates(points, centre, prices);
         let mut gain = members
             .iter()
-            .map(|&(_, t, w)| w * (t + shift))
+            .map(|&(place, t, w)| w * (t + shift * points.rates[place]))
             .sum::<f64>()
             - self.charge(shift);
         let worth = |place: usize| {
             let t = prices.radii[place] - squared_distance(&points.point(place), centre);
-            points.weights[place] * (t + shift)
+            points.weights[place] * (t + shift * points.rates[place])
         };
         members.sort_unstable_by_key(|member| member.0);
         let find = |place: usize| members.binary_search_by_key(&place, |member| member.0).ok();
@@ -147,45 +152,50 @@ impl Rules {
         centre: &[f64],
         prices: &Reach,
     ) -> (f64, Vec<(usize, f64, f64)>) {
+        let load = |&place: &usize| points.weights[place] * points.rates[place];
+        // Each gain is over its point's rate.
         let gains_above = |floor: f64| {
             let mut gains = Vec::new();
-            points.visit_near(centre, prices, -floor, |block, squares| {
+            points.visit_near(centre, prices, -floor * self.steepest, |block, squares| {
                 for (place, square) in (block * LANES..).zip(squares) {
-                    if prices.radii[place] - square > floor && points.weights[place] > 0.0 {
-                        gains.push((prices.radii[place] - square, place));
+                    let (t, rate) = (prices.radii[place] - square, points.rates[place]);
+                    if t > floor * rate && points.weights[place] > 0.0 {
+                        gains.push((t / rate, place));
                     }
                 }
             });
-            let weight: f64 = gains.iter().map(|gain| points.weights[gain.1]).sum();
-            (gains, weight)
+            let total: f64 = gains.iter().map(|gain| load(&gain.1)).sum();
+            (gains, total)
         };
-        let (mut gains, weight) = gains_above(0.0);
+        let (mut gains, total) = gains_above(0.0);
         let mut room = self
             .sizes
-            .map_or(weight, |[least, most]| weight.max(least).min(most));
-        if room == weight {
-            return (
-                0.0,
-                gains
-                    .iter()
-                    .map(|&(t, place)| (place, t, points.weights[place]))
-                    .collect(),
-            );
+            .map_or(total, |[least, most]| total.max(least).min(most));
+        if room == total {
+            let whole = |&(t, place): &(f64, usize)| {
+                (place, t * points.rates[place], points.weights[place])
+            };
+            return (0.0, gains.iter().map(whole).collect());
         }
         // The typical distance from a centre is 1.
         let mut floors = [-0.25, -1.0, -4.0, -32.0, f64::NEG_INFINITY].into_iter();
-        let mut found = weight;
+        let mut found = total;
         while let Some(floor) = floors.next().filter(|_| found < room) {
             (gains, found) = gains_above(floor);
         }
-        keep_best(&mut gains, room);
+        keep_best(&mut gains, room, load);
         let mut take = |&(t, place): &(f64, usize)| {
-            let weight = points.weights[place].min(room);
-            room -= weight;
-            (weight > 0.0).then_some((place, t, weight))
+            let (part, rate) = (load(&place).min(room), points.rates[place]);
+            room -= part;
+            (part > 0.0).then_some((place, t * rate, part / rate))
         };
         let members = Vec::from_iter(gains.iter().map_while(&mut take));
-        (members.last().map_or(0.0, |last| -last.1), members)
+        (
+            members
+                .last()
+                .map_or(0.0, |last| -last.1 / points.rates[last.0]),
+            members,
+        )
     }
 
     /// Raises the gain, by moving `centre` again and again to the mean of its best group.
@@ -215,6 +225,9 @@ impl Rules {
         let (k, Some([least, most])) = (centres.len(), self.sizes) else {
             return vec![0.0; centres.len()];
         };
+        if points.has_rates() {
+            return balancing(points, centres, [least, most]);
+        }
         // Each p is at most another plus its limit here. The last stands for 0.
         let (mut limits, mut sizes) = (vec![vec![f64::INFINITY; k + 1]; k + 1], vec![0.0; k]);
         for (place, own) in (0..labels.len()).filter_map(|place| Some((place, labels[place]?))) {
@@ -247,12 +260,61 @@ impl Rules {
     }
 }
 
-/// Keeps the largest of `ranked`, in descending order: enough to weigh `weight`, if each weighs 1 or more.
-fn keep_best<T>(ranked: &mut Vec<(f64, T)>, weight: f64) {
-    let count = weight.ceil() as usize;
-    if count < ranked.len() {
+/// Handicaps under which the loads are within their limits, each set in turn. An answer cannot show them, since uneven
+/// demands keep some of its points from the centres that suit them.
+fn balancing(points: &PointSet, centres: &[Vec<f64>], [least, most]: [f64; 2]) -> Vec<f64> {
+    let (k, load) = (centres.len(), |place: &usize| {
+        points.weights[*place] * points.rates[*place]
+    });
+    let (mut handicaps, turns) = (
+        vec![0.0; k],
+        BALANCING_WORK / (points.weights.len() * (k + 30)),
+    );
+    for group in (0..k).cycle().take(turns.min(20 * k * k)) {
+        // The handicap at which each point leaves the group.
+        let leaves_at = |(place, (label, first, second)): (usize, (usize, f64, f64))| {
+            let own = (0..points.axes)
+                .map(|axis| (points.coordinate(place, axis) - centres[group][axis]).powi(2));
+            (
+                (if label == group { second } else { first } - own.sum::<f64>())
+                    / points.rates[place],
+                place,
+            )
+        };
+        let mut ranked = Vec::from_iter(
+            points
+                .nearest(centres, &handicaps)
+                .into_iter()
+                .enumerate()
+                .map(leaves_at),
+        );
+        let free: f64 = ranked
+            .iter()
+            .filter(|it| it.0 > 0.0)
+            .map(|it| load(&it.1))
+            .sum();
+        let mut room = free.max(least).min(most);
+        keep_best(&mut ranked, room, load);
+        let last = ranked.iter().find(|it| {
+            room -= load(&it.1);
+            room <= 0.0
+        });
+        handicaps[group] = last
+            .filter(|_| !(least..=most).contains(&free))
+            .map_or(0.0, |it| it.0);
+    }
+    handicaps
+}
+
+/// Keeps the largest of `ranked`, in descending order: enough for their `amount`s to sum to `wanted`.
+fn keep_best<T>(ranked: &mut Vec<(f64, T)>, wanted: f64, amount: impl Fn(&T) -> f64) {
+    let mut count = wanted.ceil().max(1.0) as usize;
+    while count < ranked.len() {
         ranked.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));
-        ranked.truncate(count);
+        match ranked[..count].iter().map(|it| amount(&it.1)).sum::<f64>() >= wanted {
+            true => ranked.truncate(count),
+            false => count += count.div_ceil(2),
+        }
     }
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
 }

@@ -7,6 +7,7 @@ pub(crate) mod communities;
 pub(crate) mod form;
 mod independent_sets;
 pub(crate) mod limits;
+pub(crate) mod medoids;
 mod parts;
 mod spectral;
 
@@ -23,6 +24,7 @@ use bicliques::Biclique;
 use cliques::Cliques;
 use communities::CommunityNode;
 use independent_sets::Independent;
+use medoids::MedoidNode;
 
 pub(crate) const UNLISTABLE: &str = "this problem's answers cannot be listed";
 
@@ -53,5 +55,6 @@ pub(crate) fn replayed(
         }
         Instance::Clustering(posed) => clusterings::replayed(posed, steps, meter),
         Instance::Communities(posed) => replay(CommunityNode::root(posed), steps, meter),
+        Instance::Medoids(posed) => replay(MedoidNode::root(posed), steps, meter),
     }
 }

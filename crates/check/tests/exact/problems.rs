@@ -207,7 +207,7 @@ impl Case {
     /// The objective of an answer with this score.
     pub(crate) fn value(&self, score: &Exact) -> Exact {
         match self.objective {
-            Objective::KMeans | Objective::RatioCut => -score,
+            Objective::KMeans | Objective::KMedoids | Objective::RatioCut => -score,
             Objective::MeanWeight => score.clone(),
             Objective::NormalizedCut => exact(self.k as f64) - score,
         }

@@ -59,7 +59,7 @@ pub(crate) struct Reliance {
     /// Prove how far any answer within this share of the best, such as 1%, can be from it, and look for the furthest
     #[arg(long, value_name = "SLACK", value_parser = values::gap, conflicts_with = "export_sdpa")]
     pub(crate) stability: Option<f64>,
-    /// Also solve without the sizes and links, and prove what they cost
+    /// Also solve without the sizes, loads and links, and prove what they cost
     #[arg(long, conflicts_with = "export_sdpa")]
     pub(crate) cost_of_constraints: bool,
 }
@@ -149,6 +149,9 @@ pub(crate) enum ObjectiveName {
     NormalizedCut,
     /// Minimise the sum of the similarity that leaves each group, over its size
     RatioCut,
+    /// Minimise the sum of distances to the groups' medoids, which are items
+    #[value(aliases = ["k-medoids", "p-median"])]
+    Kmedoids,
 }
 
 impl From<ObjectiveName> for Objective {
@@ -158,6 +161,7 @@ impl From<ObjectiveName> for Objective {
             ObjectiveName::MeanWeight => Self::MeanWeight,
             ObjectiveName::NormalizedCut => Self::NormalizedCut,
             ObjectiveName::RatioCut => Self::RatioCut,
+            ObjectiveName::Kmedoids => Self::KMedoids,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use planted_model::{Groups, Links, Reading, read_labels, read_links};
+use planted_model::{Groups, Links, Reading, read_amounts, read_labels, read_links};
 
 use super::options::Options;
 use super::values::GroupCounts;
@@ -21,27 +21,45 @@ pub(crate) struct SideFiles {
     links: Option<PathBuf>,
 }
 
+/// Whether an option that may name a file or a column names a file.
+pub(crate) fn is_file(path: &Path) -> bool {
+    files::is_standard_stream(path) || (path.exists() && !path.is_dir())
+}
+
+/// The number of each item in the file at `path`, where a number is what `noun` says.
+pub(crate) fn amounts(path: &Path, noun: &str, job: &Job) -> Result<Vec<f64>> {
+    let (amounts, notes) = read_amounts(
+        files::open(path)?,
+        &files::input_name(path),
+        &job.dataset,
+        noun,
+    )
+    .map_err(input::with_options)?;
+    notes.iter().for_each(|note| job.note(&input::worded(note)));
+    Ok(amounts)
+}
+
 impl SideFiles {
-    /// Reads the data at `path`, with any column or attribute that holds the labels.
+    /// Reads the first of `inputs`, with any column or attribute that holds the labels.
     pub(crate) fn start<'a>(
         &self,
-        path: &Path,
+        inputs: &[&Path],
         reading: Reading,
         k: Option<GroupCounts>,
         options: &'a Options,
     ) -> Result<Job<'a>> {
-        let is_file =
-            |path: &&Path| files::is_standard_stream(path) || (path.exists() && !path.is_dir());
-        let label_file = self.labels.as_deref().filter(is_file);
+        let label_file = self.labels.as_deref().filter(|path| is_file(path));
         let label_column = self.labels.as_deref().filter(|_| label_file.is_none());
         let reading = Reading {
             label_column: label_column.map(|name| name.to_string_lossy().into_owned()),
             ..reading
         };
         let inputs = Vec::from_iter(
-            [Some(path), label_file, self.links.as_deref()]
-                .into_iter()
-                .flatten(),
+            inputs
+                .iter()
+                .copied()
+                .chain(label_file)
+                .chain(self.links.as_deref()),
         );
         let job = Job::start(&inputs, &reading, k, options);
         match reading.label_column {

@@ -1,15 +1,15 @@
 //! `cluster`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use planted_model::{ClusterOptions, Kind, Metric, Objective, Problem, Reading};
 use planted_report::Task;
 
 use crate::args::layout::NetworkLayout;
 use crate::args::options::{ObjectiveName, Options, Reliance};
-use crate::args::side_files::SideFiles;
+use crate::args::side_files::{SideFiles, amounts, is_file};
 use crate::args::values::{self, GroupCounts};
 use crate::job::Job;
 
@@ -19,6 +19,7 @@ use crate::job::Job;
   planted cluster table.csv -k 2..8 --columns 2-10 --standardize --plot range.svg
   planted cluster table.csv -k 3 --min-size 40 --links links.csv --outliers 5
   planted cluster table.csv -k 2..8 --stability 1%
+  planted cluster towns.csv -k 12 --objective kmedoids --metric haversine --demand orders --capacity 900
   planted cluster table.csv --labels species
   planted cluster network.gml -k 4
   planted cluster agreement.csv --similarity -k 2 --certificate proof.cert")]
@@ -32,9 +33,9 @@ pub(crate) struct Cluster {
     #[arg(long, conflicts_with_all = ["distances", "standardize", "sigma", "neighbours", "metric", "weights"])]
     similarity: bool,
     /// The file is a matrix of distances (not squared), or a triangle of one
-    #[arg(long, conflicts_with_all = ["standardize", "metric", "weights"])]
+    #[arg(long, conflicts_with_all = ["standardize", "metric"])]
     distances: bool,
-    /// What makes a clustering good [default: kmeans; normalized-cut for a network; mean-weight with --similarity or --clean-up]
+    /// What makes a clustering good [default: kmeans; kmedoids for a metric that only it takes; normalized-cut for a network; mean-weight with --similarity or --clean-up]
     #[arg(long, ignore_case = true)]
     objective: Option<ObjectiveName>,
     /// Make points or distances similar to their M nearest neighbours [default for a cut: 9]
@@ -49,9 +50,12 @@ pub(crate) struct Cluster {
     /// Divide each column by its standard deviation
     #[arg(long, alias = "standardise")]
     standardize: bool,
-    /// For k-means, the column that says how much each row counts
-    #[arg(long, value_name = "COLUMN")]
-    weights: Option<String>,
+    /// For Gower's metric, the columns of numbers that only name categories
+    #[arg(long, value_name = "COLUMNS")]
+    categorical: Option<String>,
+    /// For k-means and k-medoids, the column that says how much each row counts; for k-medoids also a file of item,weight
+    #[arg(long, value_name = "COLUMN|FILE")]
+    weights: Option<PathBuf>,
     /// For a cut, keep a network's small components, even where they would be groups that cost nothing
     #[arg(long)]
     keep_components: bool,
@@ -79,7 +83,16 @@ struct Constraints {
     /// The most items of a group
     #[arg(long, value_name = "B", value_parser = values::count)]
     max_size: Option<usize>,
-    /// For k-means, the most items that may be left out
+    /// For k-means and k-medoids, the column or the file of item,demand that says what each item adds to its group's load
+    #[arg(long, value_name = "COLUMN|FILE")]
+    demand: Option<PathBuf>,
+    /// The greatest load of a group
+    #[arg(long, value_name = "Q", value_parser = values::positive)]
+    capacity: Option<f64>,
+    /// The least load of a group
+    #[arg(long, value_name = "Q", value_parser = values::finite)]
+    min_load: Option<f64>,
+    /// For k-means and k-medoids, the most items that may be left out
     #[arg(long, value_name = "Z", default_value_t = 0, hide_default_value = true)]
     outliers: usize,
 }
@@ -88,8 +101,15 @@ struct Constraints {
 enum MetricName {
     /// The straight line between two points
     Euclidean,
-    /// The same, once each row is scaled to length 1, as suits embeddings
+    /// The same, once each row is scaled to length 1, as suits embeddings; for k-medoids, 1 − cos
     Cosine,
+    /// For k-medoids: the sum of the differences in each column
+    #[value(alias = "cityblock")]
+    Manhattan,
+    /// For k-medoids: kilometres on the globe, from a latitude and a longitude in degrees
+    Haversine,
+    /// For k-medoids: a table with categories and missing values, as it is
+    Gower,
 }
 
 impl Cluster {
@@ -130,12 +150,44 @@ impl Cluster {
             (_, true) => Kind::Distances,
             _ => Kind::Points,
         };
+        let is_mixed = self.metric() == Metric::Gower;
+        ensure!(
+            is_mixed || self.categorical.is_none(),
+            "--categorical needs --metric gower"
+        );
+        let [weights, demand] = self.amounts();
         let reading = Reading {
-            weight_column: self.weights.clone(),
+            weight_column: weights.and_then(Result::err),
+            demand_column: demand.and_then(Result::err),
+            mixed: is_mixed,
+            categorical: self.categorical.clone(),
             ..self.layout.reading(kind)
         };
-        self.files
-            .start(&self.table, reading, self.k, &self.options)
+        let files = self.amounts().into_iter().flatten().flatten();
+        let inputs = Vec::from_iter([self.table.as_path()].into_iter().chain(files));
+        self.files.start(&inputs, reading, self.k, &self.options)
+    }
+
+    /// The files of the weights and of the demands, or else their columns.
+    fn amounts(&self) -> [Option<Result<&Path, String>>; 2] {
+        let place = |name| {
+            if is_file(name) {
+                Ok(name)
+            } else {
+                Err(name.to_string_lossy().into_owned())
+            }
+        };
+        [&self.weights, &self.constraints.demand].map(|name| name.as_deref().map(place))
+    }
+
+    fn metric(&self) -> Metric {
+        match self.metric {
+            None | Some(MetricName::Euclidean) => Metric::Euclidean,
+            Some(MetricName::Cosine) => Metric::Cosine,
+            Some(MetricName::Manhattan) => Metric::Manhattan,
+            Some(MetricName::Haversine) => Metric::Haversine,
+            Some(MetricName::Gower) => Metric::Gower,
+        }
     }
 
     fn objective(&self, job: &Job) -> Objective {
@@ -143,6 +195,9 @@ impl Cluster {
         match self.objective {
             Some(name) => name.into(),
             None if self.similarity || self.clean_up => Objective::MeanWeight,
+            None if ![Metric::Euclidean, Metric::Cosine].contains(&self.metric()) => {
+                Objective::KMedoids
+            }
             None if is_network => Objective::NormalizedCut,
             None => Objective::KMeans,
         }
@@ -150,11 +205,16 @@ impl Cluster {
 
     fn cluster_options(&self, job: &Job) -> Result<ClusterOptions> {
         let links = self.files.links(job)?;
+        let [weights, demands] = self.amounts().map(|place| place?.ok());
+        let [weights, demands] = [(weights, "weight"), (demands, "demand")]
+            .map(|(path, noun)| path.map(|path| amounts(path, noun, job)).transpose());
         Ok(ClusterOptions {
-            metric: match self.metric {
-                Some(MetricName::Cosine) => Metric::Cosine,
-                _ => Metric::Euclidean,
-            },
+            metric: self.metric(),
+            categories: job.dataset.categories.clone(),
+            weights: weights?.unwrap_or_default(),
+            demands: demands?.or(job.dataset.demands.clone()).unwrap_or_default(),
+            min_load: self.constraints.min_load,
+            capacity: self.constraints.capacity,
             neighbours: self.neighbours,
             keep_components: self.keep_components,
             min_size: self.constraints.min_size,

@@ -59,7 +59,7 @@ impl Communities {
         };
         let mut job = self
             .files
-            .start(&self.network, reading, None, &self.options)?;
+            .start(&[&self.network], reading, None, &self.options)?;
         let links = self.files.links(&job)?;
         let options = CommunityOptions {
             resolution: self.resolution,

@@ -63,6 +63,7 @@ fn option(choice: &Choice) -> String {
         Choice::Decimal(mark) => valued("--decimal", mark),
         Choice::Totals(totals) => valued("--totals", answer(totals)),
         Choice::DropMissing => "--drop-missing".into(),
+        Choice::Mixed => "--metric gower".into(),
         Choice::KeepNa => "--keep-na".into(),
         Choice::Directed(directed) => valued("--directed", directed),
         Choice::Sides(sides) => valued("--sides", sides),
@@ -77,6 +78,7 @@ pub(crate) fn subject(dataset: &Dataset) -> Subject<'_> {
         Setting::Parameter(parameter) => format!("--{parameter:?}").to_lowercase(),
         Setting::Objective(objective) => valued("--objective", objective),
         Setting::Method(method) => valued("--method", method),
+        Setting::Metric(metric) => valued("--metric", metric),
         Setting::Standardize => "--standardize".into(),
         Setting::TimeLimit => "--time-limit".into(),
     })

@@ -62,6 +62,7 @@ fn advises(command: &str, file: impl AsRef<[u8]>, ways: &[Way]) {
         folder.write("plain", plain.replace('/', "\n"));
         let reader = match kind {
             "points" => "cluster --columns all --header no --totals no",
+            "mixed" => "cluster --columns all --header no --metric gower",
             "graph" => "clique --format edges --header no",
             "sides" => "biclique --format matrix --header no",
             "similar" => "cluster --similarity --format matrix --header no",
@@ -193,7 +194,10 @@ fn on_columns_and_gaps() {
     advises(
         "cluster",
         "x,y\n1,2\n3,NA\n5,7\n",
-        &[("--drop-missing", "points: 1 2/5 7")],
+        &[
+            ("--drop-missing", "points: 1 2/5 7"),
+            ("--metric gower", "mixed: 1 2/3 NA/5 7"),
+        ],
     );
     let ways = [
         ("--drop-missing", "graph: a b"),

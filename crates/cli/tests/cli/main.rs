@@ -12,6 +12,7 @@ mod generate;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod medoids;
 mod reading;
 mod sdp;
 mod stored;

@@ -77,9 +77,14 @@ fn start(kind: &str, sizes: &[usize]) -> Sha256 {
     hash
 }
 
-/// Adding zero turns −0 into 0, so that equal numbers hash alike.
+/// Adding zero turns −0 into 0, so that equal numbers hash alike. So do all missing ones.
 fn bytes_of(x: f64) -> [u8; 8] {
-    (x + 0.0).to_le_bytes()
+    if x.is_nan() {
+        0x7ff8 << 48
+    } else {
+        (x + 0.0).to_bits()
+    }
+    .to_le_bytes()
 }
 
 fn of_matrix(kind: &str, matrix: ArrayView2<f64>) -> Sha256 {

@@ -7,8 +7,10 @@ pub(crate) mod clusterings;
 pub(crate) mod communities;
 pub(crate) mod disjoint_cliques;
 pub(crate) mod family;
+pub(crate) mod grid;
 pub(crate) mod independent_sets;
 mod links;
+pub(crate) mod medoids;
 pub(crate) mod value;
 
 use std::borrow::Cow;
@@ -29,6 +31,7 @@ use communities::{Communities, CommunityObjective, CommunityOptions, FindCommuni
 use disjoint_cliques::{CliquePacking, DisjointCliques};
 use family::{Description, Family, Nouns, Posed, Sense, Values};
 use independent_sets::{IndependentSet, MaxIndependentSet};
+use medoids::{FindMedoids, Medoids};
 
 /// A problem with all its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,7 +93,6 @@ pub enum Problem {
 
 /// A problem together with data that suit it. Its methods are those of [`Posed`].
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a run has one instance")]
 #[expect(missing_docs, reason = "each type has its own")]
 pub enum Instance<'a> {
     Clique(Clique<'a>),
@@ -99,6 +101,7 @@ pub enum Instance<'a> {
     DisjointCliques(DisjointCliques<'a>),
     Clustering(Clustering<'a>),
     Communities(Communities<'a>),
+    Medoids(Medoids<'a>),
 }
 
 impl<'a> Instance<'a> {
@@ -128,6 +131,7 @@ impl<'a> Deref for Instance<'a> {
             Self::DisjointCliques(posed) => posed,
             Self::Clustering(posed) => posed,
             Self::Communities(posed) => posed,
+            Self::Medoids(posed) => posed,
         }
     }
 }
@@ -148,7 +152,13 @@ impl Problem {
                 standardize,
                 sigma,
                 ref options,
-            } => question(&Cluster(k, objective, (standardize, sigma), options)),
+            } => {
+                let cluster = Cluster(k, objective, (standardize, sigma), options);
+                match objective.terms().has_medoids() {
+                    true => question(&FindMedoids(cluster)),
+                    false => question(&cluster),
+                }
+            }
             Self::Segment {
                 k,
                 objective,
@@ -194,16 +204,13 @@ impl Problem {
         }
     }
 
-    /// The same without sizes and links, if it has any.
+    /// The same without sizes, loads and links, if it has any.
     pub fn unconstrained(&self) -> Option<Self> {
         let mut free = self.clone();
         if let Self::Cluster { options, .. } = &mut free {
-            (
-                options.min_size,
-                options.max_size,
-                options.together,
-                options.apart,
-            ) = Default::default();
+            (options.min_size, options.max_size) = (None, None);
+            (options.min_load, options.capacity) = (None, None);
+            (options.together, options.apart) = Default::default();
         } else if let Self::Communities { options, .. } = &mut free {
             (options.together, options.apart) = Default::default();
         }

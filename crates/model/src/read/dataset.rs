@@ -18,6 +18,10 @@ pub struct Dataset {
     pub omitted: Vec<OmittedRow>,
     /// The clustering in the reading's `label_column`.
     pub labels: Option<Groups>,
+    /// The numbers in the reading's `demand_column`.
+    pub demands: Option<Vec<f64>>,
+    /// Which coordinates of a mixed table hold categories.
+    pub categories: Vec<usize>,
     /// The choices made and the layout, with which the file reads the same way again.
     pub reading: Reading,
     /// What the reader passed over or took for granted, in words for the file's owner.
@@ -145,6 +149,8 @@ impl Context {
             column_names: columns,
             omitted: Vec::new(),
             labels: None,
+            demands: None,
+            categories: Vec::new(),
             reading: self.reading,
             notes: self.notes,
             doubts: self.doubts,

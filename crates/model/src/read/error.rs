@@ -75,6 +75,8 @@ pub enum Choice {
     Totals(bool),
     /// Leaving out the rows with a missing value.
     DropMissing,
+    /// Keeping categories and missing values, for Gower's metric.
+    Mixed,
     /// Taking `NA` for a name.
     KeepNa,
     /// This way to count arcs.
@@ -106,6 +108,7 @@ impl Choice {
             Self::Decimal(mark) => new.decimal = Some(mark),
             Self::Totals(totals) => new.totals = Some(totals),
             Self::DropMissing => new.drop_missing = true,
+            Self::Mixed => new.mixed = true,
             Self::KeepNa => new.keep_na = true,
             Self::Directed(directed) => new.directed = Some(directed),
             Self::Repeats(repeats) => new.repeats = Some(repeats),

@@ -25,7 +25,9 @@ mod tsplib;
 pub use dataset::{Dataset, OmittedRow};
 pub use error::{Choice, Note, NoteKind, ReadError, ReadErrorKind, Remedy, advice};
 pub use object::{Content, Edges, Object};
-pub use open::{read, read_labels, read_links, read_path, read_points_or_network, read_weights};
+pub use open::{
+    read, read_amounts, read_labels, read_links, read_path, read_points_or_network, read_weights,
+};
 pub use order::name_order;
 pub use stated::{Stated, reread};
 pub use table::labels::Labels;

@@ -53,7 +53,9 @@ pub fn read_links(source: impl Read, name: &str, dataset: &Dataset) -> Result<Li
 /// Its reading then lists them, so that a certificate can be checked without this file.
 pub fn read_weights(source: impl Read, name: &str, mut dataset: Dataset) -> Result<Dataset> {
     let read = || {
-        let (weights, notes) = read_beside(source, &dataset, weights::read)?;
+        let (weights, notes) = read_beside(source, &dataset, |rows, dataset, context| {
+            weights::read(rows, dataset, ["vertex", "weight"], context)
+        })?;
         dataset.notes.extend(notes);
         let mut dataset = vertex_weights::attach_reals(&weights, dataset)?;
         let given = vertex_weights::exact(&weights)?.0;
@@ -61,6 +63,19 @@ pub fn read_weights(source: impl Read, name: &str, mut dataset: Dataset) -> Resu
         Ok(dataset)
     };
     read().map_err(|error: ReadError| error.in_file(name))
+}
+
+/// Reads rows of `item,number` for the items of `dataset`, where a number is what `noun` says, such as `demand`.
+pub fn read_amounts(
+    source: impl Read,
+    name: &str,
+    dataset: &Dataset,
+    noun: &str,
+) -> Result<(Vec<f64>, Vec<Note>)> {
+    let read = |rows: Rows, dataset: &Dataset, context| {
+        weights::read(rows, dataset, ["item", noun], context)
+    };
+    read_beside(source, dataset, read).map_err(|error| error.in_file(name))
 }
 
 /// Hands the rows of a small table about the items of `dataset` to `read`.
@@ -123,8 +138,14 @@ pub(super) fn read_with(source: impl Read, name: &str, context: Context) -> Resu
         _ if dataset.reading.label_column.is_some() && dataset.labels.is_none() => Err(malformed!(
             "only a table of points, or the vertices of GML, GraphML, GEXF and Pajek, hold labels",
         )),
-        _ if dataset.reading.weight_column.is_some() && dataset.reading.kind != Kind::Points => {
-            Err(malformed!("only a table of points has a column of weights"))
+        _ if (dataset.reading.weight_column.as_ref())
+            .or(dataset.reading.demand_column.as_ref())
+            .is_some()
+            && dataset.reading.kind != Kind::Points =>
+        {
+            Err(malformed!(
+                "only a table of points has a column of weights or demands"
+            ))
         }
         _ if dataset.reading.edge_weight.is_some()
             && !matches!(

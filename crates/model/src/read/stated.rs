@@ -7,7 +7,7 @@ use ndarray::Axis;
 use super::open::{read, read_with};
 use super::prelude::*;
 use super::{Object, order, stored};
-use crate::{Input, Problem};
+use crate::{Input, Metric, Problem};
 
 /// The most times that data are read in search of a digest.
 const MOST_READINGS: usize = 32;
@@ -40,6 +40,21 @@ pub struct Stated<'a> {
 type Attempt = (Reading, bool);
 
 impl Stated<'_> {
+    /// Whether any demands and categories that `dataset` has of its own are those of the problem. The digest covers neither.
+    fn agrees_with(&self, dataset: &Dataset) -> bool {
+        let Problem::Cluster { options, .. } = self.problem else {
+            return true;
+        };
+        dataset
+            .demands
+            .as_ref()
+            .is_none_or(|own| *own == options.demands)
+            && dataset
+                .categories
+                .iter()
+                .all(|it| options.categories.contains(it))
+    }
+
     /// Reads the file that `open` opens, and lets `amend` add to it. The caller must still compare
     /// the digests.
     ///
@@ -62,13 +77,21 @@ impl Stated<'_> {
             _ => Vec::new(),
         };
         let attempts = own.into_iter().map(|own| (own, true)).chain(others);
-        self.search(attempts.collect(), |(reading, is_own)| {
+        let dataset = self.search(attempts.collect(), |(reading, is_own)| {
             let read = if *is_own { reread } else { read };
             match read(open()?, name, reading) {
                 Ok(dataset) => amend(dataset).map(Ok),
                 refused => Ok(refused),
             }
-        })
+        })?;
+        let refusal = || {
+            malformed!("its demands or categories are not the certificate's")
+                .in_file(name)
+                .into()
+        };
+        self.agrees_with(&dataset)
+            .then_some(dataset)
+            .ok_or_else(refusal)
     }
 
     /// As [`Self::read`], for data in memory.
@@ -95,6 +118,7 @@ impl Stated<'_> {
         let of_kind = |&kind| Reading {
             kind,
             columns: columns.map(str::to_owned),
+            mixed: matches!(self.problem, Problem::Cluster { options, .. } if options.metric == Metric::Gower),
             directed: stated.directed,
             repeats: stated.repeats,
             matching: stated.matching,
@@ -129,7 +153,7 @@ impl Stated<'_> {
                 Ok(Err(mut error)) => {
                     let choices = error.remedies.drain(..).map(|remedy| remedy.choice);
                     next.extend(choices.filter_map(|choice| choice.applied(reading)));
-                    next.retain(|other| other.kind == reading.kind);
+                    next.retain(|other| (other.kind, other.mixed) == (reading.kind, reading.mixed));
                     Err(error.into())
                 }
                 Err(error) => Err(error),

@@ -65,8 +65,8 @@ impl Dataset {
         // first line came to, and `describe` or a note tells of those in the second.
         #[rustfmt::skip]
         let Reading {
-            columns: _, header: _, header_rows: _, totals: _, label_column: _,
-            kind, format: _, drop_missing: _, repeats: _, keeps_arcs: _,
+            columns: _, header: _, header_rows: _, totals: _, label_column: _, categorical: _,
+            kind, format: _, drop_missing: _, repeats: _, keeps_arcs: _, mixed: _, demand_column,
             weight_column, edge_weight, encoding, sheet, decimal, dropped_rows, keep_na, directed,
             matching, sides, min_weight, vertex_weights, levels, layout,
         } = &self.reading;
@@ -110,6 +110,7 @@ impl Dataset {
             quoted("decoded as", encoding),
             quoted("weighted by the attribute", edge_weight),
             (weight_column.as_ref()).map(|at| format!("weighted by column {at}")),
+            (demand_column.as_ref()).map(|at| format!("with the demands in column {at}")),
             (!dropped_rows.is_empty()).then(|| format!("without {dropped} with missing values")),
             min_weight.map(|least| format!("without the edges that weigh less than {least}")),
             levels.map(|[black, white]| format!("with {black} as black and {white} as white")),

@@ -10,7 +10,7 @@ mod scatter;
 pub mod stability;
 
 use anyhow::Result;
-use planted_model::{Input, Instance, Network, Problem};
+use planted_model::{Dissimilarity, Input, Instance, Metric, Network, Problem};
 use planted_solve::Stability;
 
 use crate::subject::Subject;
@@ -26,7 +26,7 @@ pub fn svg(
     stability: Option<&Stability>,
 ) -> Result<String> {
     let size = (
-        SIDE + scatter::profile_width(subject),
+        SIDE + scatter::profile_width(subject, problem),
         SIDE + stability.map_or(0, |_| stability::HEIGHT),
     );
     canvas::page(title, size, |canvas| {
@@ -44,9 +44,18 @@ fn draw(
 ) -> Result<()> {
     let names = Some(subject.names);
     match subject.input {
-        Input::Points(_) | Input::WeightedPoints(..) => {
-            scatter::draw(canvas, subject, problem, groups)?
-        }
+        Input::Points(_) | Input::WeightedPoints(..) => match problem {
+            Problem::Cluster { options, .. } if options.metric == Metric::Gower => {
+                let (distances, side) = (
+                    Dissimilarity::new(subject.input, false, options)?,
+                    Side::throughout(groups, subject.names.count(), names),
+                );
+                matrix::draw(canvas, &side, &side, "darker: nearer", |i, j| {
+                    -distances.between(&[i], &[j])[[0, 0]]
+                })?;
+            }
+            _ => scatter::draw(canvas, subject, problem, groups)?,
+        },
         Input::Network(edges) if edges.order() > matrix::MOST_SHOWN => {
             network::draw(canvas, edges, groups)?
         }

@@ -4,12 +4,13 @@ use anyhow::Result;
 use ndarray::{Array2, Axis};
 use planted_linalg::PrincipalAxes;
 use planted_model::words::real;
-use planted_model::{Distances, Input, Problem, left_out};
+use planted_model::{Distances, Input, Metric, Problem, left_out};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::canvas::{Canvas, FONT, above_legend, colour, label, padded, thinned};
 use super::profile;
+use crate::groups::medoids;
 use crate::palette;
 use crate::subject::Subject;
 
@@ -18,9 +19,14 @@ const MOST_SHOWN: usize = 4000;
 const MOST_IN_LEGEND: usize = 12;
 
 /// The room beside the scatter plot for the groups' profiles, which a table of many columns gets.
-pub(super) fn profile_width(subject: &Subject) -> u32 {
-    match subject.input {
-        Input::Points(points) | Input::WeightedPoints(points, _) if points.ncols() > 3 => 480,
+pub(super) fn profile_width(subject: &Subject, problem: &Problem) -> u32 {
+    match (subject.input, problem) {
+        (_, Problem::Cluster { options, .. })
+            if matches!(options.metric, Metric::Gower | Metric::Haversine) =>
+        {
+            0
+        }
+        (Input::Points(points) | Input::WeightedPoints(points, _), _) if points.ncols() > 3 => 480,
         _ => 0,
     }
 }
@@ -54,15 +60,38 @@ pub(super) fn draw(
     else {
         unreachable!("points are clustered")
     };
-    let distances = Distances::with_metric(subject.input, *standardize, options.metric)?;
-    let (places, [across, up]) = project(subject, &distances, &shown)?;
+    let metric = if options.metric == Metric::Cosine {
+        Metric::Cosine
+    } else {
+        Metric::Euclidean
+    };
+    let (distances, medoids) = (
+        Distances::with_metric(subject.input, *standardize, metric)?,
+        medoids(subject.input, problem, groups),
+    );
+    let map = (options.metric == Metric::Haversine).then(|| {
+        options
+            .coordinates
+            .map_or([1, 0], |[north, east]| [east, north])
+    });
+    let (places, [across, up]) = project(
+        subject,
+        &distances,
+        &[&shown[..], medoids.as_deref().unwrap_or_default()].concat(),
+        map,
+    )?;
     let mut rest = places.view();
     let middle = |(items, ..): &(Vec<usize>, _, _)| {
         let own;
         (own, rest) = rest.split_at(Axis(0), items.len());
         [0, 1].map(|axis| own.column(axis).sum() / items.len() as f64)
     };
-    let centres = Vec::from_iter(parts.iter().take(groups.len()).map(middle));
+    let centres = match medoids {
+        Some(_) => Vec::from_iter(
+            (shown.len()..places.nrows()).map(|row| [places[[row, 0]], places[[row, 1]]]),
+        ),
+        None => Vec::from_iter(parts.iter().take(groups.len()).map(middle)),
+    };
     let colours = Vec::from_iter(
         palette::far_apart(&centres)
             .into_iter()
@@ -83,8 +112,8 @@ pub(super) fn draw(
         .filter(|_| parts.len() <= MOST_IN_LEGEND);
     let canvas = above_legend(canvas, &Vec::from_iter(legend))?;
     let (canvas, beside) =
-        canvas.split_horizontally(canvas.dim_in_pixel().0 - profile_width(subject));
-    if profile_width(subject) > 0 && !groups.is_empty() {
+        canvas.split_horizontally(canvas.dim_in_pixel().0 - profile_width(subject, problem));
+    if profile_width(subject, problem) > 0 && !groups.is_empty() {
         let means = groups
             .iter()
             .take(MOST_IN_LEGEND)
@@ -146,11 +175,12 @@ pub(super) fn draw(
     Ok(())
 }
 
-/// Two coordinates for each of `shown`, and what to call the two axes.
+/// Two coordinates for each of `shown`, and what to call the two axes. A `map` has these two columns.
 fn project(
     subject: &Subject,
     distances: &Distances,
     shown: &[usize],
+    map: Option<[usize; 2]>,
 ) -> Result<(Array2<f64>, [String; 2])> {
     let points = distances.table();
     let name = |axis| {
@@ -158,8 +188,15 @@ fn project(
             .column_names
             .map_or_else(String::new, |names| label(&names.get(axis)))
     };
-    match points.ncols() {
-        1 => {
+    match (
+        points.ncols(),
+        map.or((points.ncols() == 2).then_some([0, 1])),
+    ) {
+        (_, Some(axes)) => Ok((
+            points.select(Axis(0), shown).select(Axis(1), &axes),
+            axes.map(name),
+        )),
+        (1, _) => {
             let place = |(index, axis): (usize, usize)| {
                 if axis == 0 {
                     points[[shown[index], 0]]
@@ -172,7 +209,6 @@ fn project(
                 [name(0), "row".to_owned()],
             ))
         }
-        2 => Ok((points.select(Axis(0), shown), [name(0), name(1)])),
         _ => principal_components(distances.centred(shown)),
     }
 }

@@ -34,7 +34,15 @@ pub enum Conflict {
     Contradiction(Vec<usize>),
     /// Links join these items, which are more than a group may hold.
     Oversized(Vec<usize>),
-    /// The links among these items, and any sizes, leave no way to put them in the groups.
+    /// No load can be from the least to the capacity.
+    LoadsCross,
+    /// The demands do not give every group the least load.
+    TooLittleDemand,
+    /// The groups cannot hold all the demands.
+    TooMuchDemand,
+    /// The demand of this item, or of these that links join, is above the capacity.
+    Overloaded(Vec<usize>),
+    /// The links among these items, and any sizes and loads, leave no way to put them in the groups.
     Unplaceable(Vec<usize>),
 }
 
@@ -85,9 +93,21 @@ impl Conflict {
                     list(items)
                 )
             }
+            Self::LoadsCross => {
+                "no sum of demands is from the least load to the capacity".to_owned()
+            }
+            Self::TooLittleDemand => {
+                "the demands are too small in all to give every group the least load".to_owned()
+            }
+            Self::TooMuchDemand => {
+                "the demands are more in all than k groups of this capacity can hold".to_owned()
+            }
+            Self::Overloaded(items) => {
+                format!("the demand of {} is above the capacity", list(items))
+            }
             Self::Unplaceable(items) => {
                 format!(
-                    "no way to put these items in the groups meets their links and the sizes: {}",
+                    "no way to put these items in the groups meets their links and the limits: {}",
                     list(items)
                 )
             }

@@ -37,7 +37,7 @@ pub(crate) fn with_defaults(
                 sigma: sigma @ None,
                 options,
             },
-        ) if !objective.terms().is_of_squares() && options.neighbours.is_none() => {
+        ) if !objective.terms().has_centres() && options.neighbours.is_none() => {
             let distances = Distances::with_metric(input, *standardize, options.metric)?;
             match objective.terms().is_cut {
                 true => options.neighbours = Some(default_neighbours(distances.items(), *k)),

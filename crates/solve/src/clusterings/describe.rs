@@ -1,8 +1,8 @@
 //! Figures that help to read a clustering. Nothing here is proved.
 
-use planted_model::ndarray::{Axis, s};
+use planted_model::ndarray::{ArrayView1, Axis, s};
 use planted_model::words::counted;
-use planted_model::{Clustering, Distances, Input, Metric, Problem, Status};
+use planted_model::{Clustering, Dissimilarity, Input, Problem, Status};
 use rayon::prelude::*;
 
 use super::details::ClusterDetails;
@@ -15,7 +15,7 @@ const SILHOUETTE_SAMPLE: [usize; 2] = [3000, 1_000_000_000];
 /// A column dominates from this share of the variance.
 const DOMINANT: f64 = 0.95;
 
-pub(super) fn details<'b>(best: &'b mut Incumbent) -> &'b mut ClusterDetails {
+pub(crate) fn details<'b>(best: &'b mut Incumbent) -> &'b mut ClusterDetails {
     best.details.clustering.get_or_insert_default()
 }
 
@@ -68,23 +68,28 @@ pub fn silhouette(input: Input, problem: &Problem, groups: &[Vec<usize>]) -> Opt
     else {
         return None;
     };
-    let distances = Distances::with_metric(input, *standardize, options.metric).ok()?;
+    let distances = Dissimilarity::new(input, *standardize, options).ok()?;
     let total: usize = groups.iter().map(Vec::len).sum();
-    let most = SILHOUETTE_SAMPLE[0]
-        .min((SILHOUETTE_SAMPLE[1] / distances.dimension().unwrap_or(1).max(1)).isqrt());
+    let most = SILHOUETTE_SAMPLE[0].min((SILHOUETTE_SAMPLE[1] / distances.length()).isqrt());
     let sample = |group: &Vec<usize>| {
         let share = (group.len() * most).div_ceil(total.max(most));
         let count = share.max(2).min(group.len());
         Vec::from_iter((0..count).map(|place| group[place * group.len() / count]))
     };
     let samples = Vec::from_iter(groups.iter().map(sample));
-    let distance = |i, j| match (options.metric, distances.squared(i, j).estimate()) {
-        (Metric::Cosine, square) => square / 2.0,
-        (_, square) => square.sqrt(),
-    };
-    let of_item = |own: usize, i: usize| {
+    let (all, starts) = (
+        samples.concat(),
+        Vec::from_iter(
+            samples
+                .iter()
+                .scan(0, |end, it| Some(std::mem::replace(end, *end + it.len()))),
+        ),
+    );
+    let of_item = |own: usize, row: ArrayView1<f64>| {
         let mean = |group: usize| {
-            let sum: f64 = samples[group].iter().map(|&j| distance(i, j)).sum();
+            let sum = row
+                .slice(s![starts[group]..starts[group] + samples[group].len()])
+                .sum();
             sum / (samples[group].len() - usize::from(group == own)) as f64
         };
         let others = (0..samples.len()).filter(|&group| group != own).map(mean);
@@ -95,7 +100,15 @@ pub fn silhouette(input: Input, problem: &Problem, groups: &[Vec<usize>]) -> Opt
             .unwrap_or(0.0)
     };
     let of_group = |(own, sample): (usize, &Vec<usize>)| {
-        let each: Vec<f64> = sample.par_iter().map(|&i| of_item(own, i)).collect();
+        let of_items = |items: &[usize]| {
+            distances
+                .between(items, &all)
+                .rows()
+                .into_iter()
+                .map(|row| of_item(own, row))
+                .sum()
+        };
+        let each: Vec<f64> = sample.par_chunks(128).map(of_items).collect();
         each.iter().sum::<f64>() * groups[own].len() as f64 / sample.len() as f64
     };
     (groups.len() > 1).then(|| samples.iter().enumerate().map(of_group).sum::<f64>() / total as f64)

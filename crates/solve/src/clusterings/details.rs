@@ -13,8 +13,10 @@ pub struct ClusterDetails {
     /// Beside `centres`, the root of each group's mean squared distance from its own. It is in
     /// standard deviations if the problem standardizes.
     pub spreads: Option<Vec<f64>>,
-    /// Beside `centres`, what each column is multiplied by if the problem standardizes.
+    /// What each column is multiplied by, if the problem standardizes or has Gower's metric.
     pub scales: Option<Vec<f64>>,
+    /// For k-medoids, the medoid of each group.
+    pub medoids: Option<Vec<usize>>,
     /// Why it is infeasible. Its `value` and `bound` are then 0, and it has no groups.
     pub conflict: Option<Conflict>,
 }

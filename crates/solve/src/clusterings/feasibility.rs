@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use planted_certify::Step;
 use planted_certify::check::MAX_PLACED;
 use planted_certify::check::kernel::{ClusterNode, Limits};
-use planted_model::{Clustering, Groups, components};
+use planted_model::{Constraints, Groups, Loads, components};
 
 use super::conflict::Conflict;
 use super::describe::details;
@@ -13,16 +13,20 @@ use crate::engine::blocks::Blocks;
 use crate::engine::incumbent::Incumbent;
 
 /// Ends the run if counting shows a conflict. Returns whether it goes on.
-pub(super) fn count(clustering: &Clustering, best: &mut Incumbent) -> bool {
-    let constraints = clustering.constraints();
+pub(crate) fn count(constraints: &Constraints, k: usize, best: &mut Incumbent) -> bool {
     if !constraints.bind() {
         return true;
     }
-    let root = ClusterNode::root(clustering);
-    let (limits, [least, most], items) = (root.limits(), constraints.sizes, constraints.count());
+    let root = constraints.blocks();
+    let (limits, [least, most], items) = (
+        Limits::new(constraints, k, &root),
+        constraints.sizes,
+        constraints.count(),
+    );
+    let order = limits.counts.len();
     let room = limits.k * most + constraints.most_left_out;
     let contradicted = limits.apart.iter().position(|[i, j]| i == j);
-    let oversized = (0..root.order()).find(|&item| limits.counts[item] > most);
+    let oversized = (0..order).find(|&item| limits.counts[item] > most);
     let (conflict, listed) = match (contradicted, oversized) {
         _ if limits.k * least > items => (Conflict::TooFewItems { items }, None),
         _ if least > most => (Conflict::SizesCross, None),
@@ -35,11 +39,37 @@ pub(super) fn count(clustering: &Clustering, best: &mut Incumbent) -> bool {
             Conflict::Oversized(members(&root, &[item as u32])),
             Some(item as u32),
         ),
-        _ if root.order() < limits.k => (Conflict::TooFewSets { sets: root.order() }, None),
-        _ => return true,
+        _ if order < limits.k => (Conflict::TooFewSets { sets: order }, None),
+        _ => match overload(&limits, &root) {
+            Some(found) => found,
+            None => return true,
+        },
     };
     refute(conflict, listed.as_slice(), best);
     false
+}
+
+/// Any conflict that the sum of the demands shows, or one of them, with the block that has that one.
+fn overload(limits: &Limits, root: &[(usize, usize)]) -> Option<(Conflict, Option<u32>)> {
+    let Loads {
+        demands,
+        range: [least, most],
+    } = limits.loads.as_ref()?;
+    let (total, k) = (demands.iter().sum::<u64>(), limits.k as u64);
+    let must_fit =
+        |&block: &usize| limits.required[block] || limits.counts[block] > limits.most_left_out;
+    let heavy = (0..demands.len())
+        .filter(must_fit)
+        .find(|&block| demands[block] > *most);
+    Some(match heavy.map(|block| block as u32) {
+        _ if k.saturating_mul(*least) > total => (Conflict::TooLittleDemand, None),
+        Some(block) => (Conflict::Overloaded(members(root, &[block])), Some(block)),
+        _ if k.saturating_mul(*most) < total - limits.most_unserved() => {
+            (Conflict::TooMuchDemand, None)
+        }
+        _ if least > most => (Conflict::LoadsCross, None),
+        _ => return None,
+    })
 }
 
 /// Ends the run with `conflict`, if the checker agrees that these `items` fit nowhere.
@@ -49,11 +79,11 @@ fn refute(conflict: Conflict, items: &[u32], best: &mut Incumbent) {
     details(best).conflict = best.is_refuted().then_some(conflict);
 }
 
-/// Tries every placement of the linked items, which gives an answer or a conflict unless they are
+/// Tries every placement of the items that have links or demands, which gives an answer or a conflict unless they are
 /// too many. The smaller tangles of links are tried alone first, to name a conflict briefly.
-pub(super) fn search(clustering: &Clustering, best: &mut Incumbent) -> Option<Groups> {
-    let root = ClusterNode::root(clustering);
-    let limits = root.limits();
+pub(crate) fn search(constraints: &Constraints, k: usize, best: &mut Incumbent) -> Option<Groups> {
+    let root = constraints.blocks();
+    let limits = Limits::new(constraints, k, &root);
     let mut tangles = tangles(&limits);
     let all = tangles.iter().rev().flatten().copied().collect();
     tangles.retain(|tangle| (2..=MAX_PLACED).contains(&tangle.len()));
@@ -66,7 +96,7 @@ pub(super) fn search(clustering: &Clustering, best: &mut Incumbent) -> Option<Gr
                 return None;
             }
             Some(Ok(Some(groups))) if *tangle == all => {
-                return Some(Blocks::of(&root).spelled_out(filled(&limits, tangle, &groups)));
+                return Some(Blocks::new(&root).spelled_out(filled(&limits, tangle, &groups)));
             }
             _ => {}
         }
@@ -94,8 +124,10 @@ fn tangles(limits: &Limits) -> Vec<Vec<u32>> {
         rivals[i].push(j);
         rivals[j].push(i);
     }
-    let mut linked =
-        Vec::from_iter((0..n).filter(|&i| limits.counts[i] > 1 || !rivals[i].is_empty()));
+    let demand = |i: usize| limits.loads.as_ref().map_or(0, |loads| loads.demands[i]);
+    let mut linked = Vec::from_iter(
+        (0..n).filter(|&i| limits.counts[i] > 1 || !rivals[i].is_empty() || demand(i) > 0),
+    );
     linked.sort_by_key(|&i| component[i]);
     let mut placed_rivals = vec![0; n];
     let mut ordered = |tangle: &mut [usize]| {
@@ -120,7 +152,13 @@ fn tangles(limits: &Limits) -> Vec<Vec<u32>> {
             .chunk_by_mut(|&i, &j| component[i] == component[j])
             .map(&mut ordered),
     );
-    tangles.sort_by_key(|tangle| (tangle.len(), limits.counts[tangle[0] as usize]));
+    tangles.sort_by_key(|tangle| {
+        (
+            tangle.len(),
+            demand(tangle[0] as usize),
+            limits.counts[tangle[0] as usize],
+        )
+    });
     tangles
 }
 
@@ -162,9 +200,8 @@ fn filled(limits: &Limits, placed: &[u32], groups: &[usize]) -> Groups {
     filled
 }
 
-fn members(root: &ClusterNode, items: &[u32]) -> Vec<usize> {
+fn members(root: &[(usize, usize)], items: &[u32]) -> Vec<usize> {
     let inside = root
-        .members()
         .iter()
         .filter(|member| items.contains(&(member.1 as u32)));
     inside.map(|member| member.0).collect()

@@ -28,7 +28,8 @@ impl<'a> Guesses<'a> {
         );
         best.offer(groups.clone());
         if best.groups().is_empty()
-            && let Some(placed) = feasibility::search(clustering, best)
+            && let Some(placed) =
+                feasibility::search(clustering.constraints(), clustering.k(), best)
         {
             best.offer(guesser.polish(&placed));
             best.offer(placed);

@@ -81,7 +81,7 @@ impl<'a> Stages<'a> {
     fn price(&mut self, stop: &'a (dyn Fn() -> bool + Sync), best: &mut Incumbent) {
         let constraints = self.clustering.constraints();
         self.is_priced = !self.is_small()
-            && (constraints.limits_sizes || !constraints.apart.is_empty())
+            && (constraints.limits_amounts() || !constraints.apart.is_empty())
             && best.goes_on_to("pricing without constraints")
             && pricing::pursue_loosely(self.clustering, best, stop);
         if best.goes_on_to("pricing") {
@@ -92,8 +92,10 @@ impl<'a> Stages<'a> {
 
     /// Under sizes and outliers the relaxation is far weaker than prices, and slow to converge.
     fn branch_on_prices(&mut self, best: &mut Incumbent) {
-        let is_limited = self.clustering.leaves_out() || self.clustering.constraints().limits_sizes;
-        let suits = self.is_small() && is_limited && !self.points.is_weighted();
+        let constraints = self.clustering.constraints();
+        let is_limited = self.clustering.leaves_out() || constraints.limits_sizes;
+        let suits = self.is_small()
+            && ((is_limited && !self.points.is_weighted()) || constraints.loads.is_some());
         if let Some(pricing) = self.pricing.as_mut().filter(|_| suits) {
             self.guesses.make(2, best);
             pricing.branch(self.clustering, best);
@@ -113,9 +115,7 @@ impl<'a> Stages<'a> {
 
     fn relax_whole(&self, best: &mut Incumbent) {
         let (clustering, constraints) = (self.clustering, self.clustering.constraints());
-        // Prices know nothing of sizes beside weights.
-        let may_gain =
-            self.pricing.is_none() || (self.points.is_weighted() && constraints.limits_sizes);
+        let may_gain = self.pricing.is_none();
         if (self.is_small() || (may_gain && constraints.count() <= MAX_RELAXED_ORDER))
             && best.goes_on_to("certifying")
             && let Some(form) = whole::pair_up(clustering, best)

@@ -65,7 +65,7 @@ impl Family for Clustering<'_> {
 /// Each stage costs more than the one before, and runs only while a gap and time are left.
 fn solve(clustering: &Clustering, best: &mut Incumbent) {
     let (run, seed) = (best.run, best.run.settings.seed);
-    if !feasibility::count(clustering, best) {
+    if !feasibility::count(clustering.constraints(), clustering.k(), best) {
         return;
     }
     best.enter("guessing");
@@ -81,7 +81,8 @@ fn solve(clustering: &Clustering, best: &mut Incumbent) {
     let Some(form) = whole::pair_up(clustering, best) else {
         best.offer(guess::from_sample(clustering, seed, run.clock));
         if best.groups().is_empty()
-            && let Some(groups) = feasibility::search(clustering, best)
+            && let Some(groups) =
+                feasibility::search(clustering.constraints(), clustering.k(), best)
         {
             best.offer(groups);
         }
@@ -105,7 +106,7 @@ pub(crate) fn first_answer(
     let whole = clustering.whole_form()?;
     let guesser = Guesser::on_form(clustering, &whole.form, best.run.clock);
     Ok(
-        feasibility::count(clustering, best)
+        feasibility::count(clustering.constraints(), clustering.k(), best)
             && Guesses::begin(clustering, &guesser, best).is_some(),
     )
 }

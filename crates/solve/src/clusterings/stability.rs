@@ -88,7 +88,7 @@ fn seek_rivals(searcher: &Guesser, walker: &Guesser, study: &mut Study) {
     }
 }
 
-fn walk(walker: &Guesser, start: Groups, study: &mut Study) {
+pub(crate) fn walk(walker: &Guesser, start: Groups, study: &mut Study) {
     let (allowance, moved) = (study.allowance(), moved_items(study.groups, &start));
     let lost = study.offer(start.clone()).unwrap_or(f64::INFINITY);
     // Just short of each step, so that rounding does not take an answer past the slack.

@@ -205,7 +205,11 @@ impl<'a> Part<'a> {
                 tried.map(|round| rounds.count() - round),
             );
             match age {
-                _ if bound <= target => break,
+                _ if bound <= target => {
+                    // A goal that only the checker's rounding misses, again and again, is out of reach.
+                    is_stalled = rounds.share_left(2, target) == 1.0;
+                    break;
+                }
                 None if is_small && bound - target > WIDE_GAP * bound && left > 0.75 => {
                     rounds.relaxation.choose_hubs(MOST_HUBS);
                     tried = Some(rounds.count());

@@ -8,8 +8,6 @@ use rayon::prelude::*;
 use super::incumbent::Incumbent;
 use super::run::Run;
 
-/// The most leaves divided at once. It does not follow the threads, so neither does the answer.
-const MAX_BATCH: usize = 8;
 /// The tree stops growing when its leaves hold about this many bytes.
 const MAX_STORED: usize = 1_000_000_000;
 
@@ -18,6 +16,8 @@ pub(crate) trait Branching: Sync {
     /// A subproblem with where to branch, and what its children start from.
     type Fork: Send + Sync;
     const METHOD: &'static str;
+    /// The most leaves divided at once. It does not follow the threads, so neither does the answer.
+    const BATCH: usize = 8;
 
     /// The bytes that a leaf keeps, and those that bounding one takes meanwhile.
     fn bytes(&self) -> [usize; 2];
@@ -123,7 +123,7 @@ impl<Fork: Send> Tree<Fork> {
         let is_full = leaves.len() * (kept + 8000) > MAX_STORED;
         leaves.retain(|leaf| leaf.fork.is_some() && leaf.score > goal);
         leaves.sort_by(|a, b| b.score.total_cmp(&a.score));
-        leaves.truncate((leaves.len() / 2).clamp(1, MAX_BATCH));
+        leaves.truncate((leaves.len() / 2).clamp(1, B::BATCH));
         // Each thread may hold two solvers.
         let solvers = 2 * leaves.len().min(rayon::current_num_threads());
         let bytes = 2 * leaves.len() * kept + solvers * working;

@@ -13,11 +13,15 @@ pub(crate) struct Blocks {
 
 impl Blocks {
     pub(crate) fn of(node: &ClusterNode) -> Self {
-        match node.members().iter().all(|(member, block)| member == block) {
+        Self::new(node.members())
+    }
+
+    pub(crate) fn new(members: &[(usize, usize)]) -> Self {
+        match members.iter().all(|(member, block)| member == block) {
             true => Self::default(),
             false => Self {
-                members: node.members().to_vec(),
-                count: node.order(),
+                members: members.to_vec(),
+                count: members.iter().fold(0, |count, it| count.max(it.1 + 1)),
             },
         }
     }

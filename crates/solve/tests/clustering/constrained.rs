@@ -34,12 +34,12 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    /// The low four bits of `kinds` ask for sizes, links, outliers and weights.
+    /// The low four bits of `kinds` ask for sizes, links, outliers and weights, and the fifth for loads.
     pub(crate) fn new(objective: Objective, kinds: u64, rng: &mut ChaCha8Rng) -> Self {
         let (n, k) = (rng.random_range(6..=8), rng.random_range(1..=3));
         let (has, is_kmeans) = (
             |bit: u64| kinds >> bit & 1 == 1,
-            objective == Objective::KMeans,
+            objective.terms().has_centres(),
         );
         let mut pairs = |most: usize| {
             let count = if has(1) {
@@ -53,7 +53,7 @@ impl Case {
             };
             (0..count).map(pair).collect()
         };
-        let options = ClusterOptions {
+        let mut options = ClusterOptions {
             together: pairs(2),
             apart: pairs(2 * k - 1),
             min_size: (has(0) && rng.random_bool(0.7))
@@ -68,7 +68,29 @@ impl Case {
             ..ClusterOptions::default()
         };
         let mut weights = vec![1.0; n];
-        let (data, matrix) = if is_kmeans {
+        if has(4) && is_kmeans {
+            let step = [1.0, 0.25, 1e-12][rng.random_range(0..3)];
+            options.demands = (0..n)
+                .map(|_| (rng.random_range(0.0..4.0_f64) / step).floor() * step)
+                .collect();
+            let share = options.demands.iter().sum::<f64>() / k as f64;
+            options.capacity = rng
+                .random_bool(0.8)
+                .then(|| (share * rng.random_range(0.95..1.4)).ceil());
+            options.min_load = rng
+                .random_bool(0.5)
+                .then(|| (share * rng.random_range(0.5..1.05)).floor());
+        }
+        let (data, matrix) = if objective == Objective::KMedoids {
+            weights.fill_with(|| {
+                if has(3) {
+                    rng.random_range(0.1..4.0)
+                } else {
+                    1.0
+                }
+            });
+            crate::medoids::data(&weights, &mut options, rng)
+        } else if is_kmeans {
             // Small whole numbers make for ties and equal points.
             let (shape, is_coarse) = ((n, rng.random_range(1..=2)), rng.random());
             let points = Array2::from_shape_simple_fn(shape, || rng.random_range(0.0..5.0_f64));
@@ -112,13 +134,25 @@ impl Case {
         with_options(self.k, self.objective, self.options.clone())
     }
 
+    /// The bounds of k-means on a matrix of distances pass over the loads.
+    pub(crate) fn can_be_closed(&self) -> bool {
+        self.options.demands.is_empty()
+            || self.objective != Objective::KMeans
+            || !matches!(self.data, Data::Distances(_))
+    }
+
     fn allows(&self, groups: &Groups) -> bool {
         let (options, labels) = (&self.options, labels(groups, self.weights.len()));
         let share = |&[a, b]: &[usize; 2]| labels[a].is_some() && labels[a] == labels[b];
         let sizes = options.min_size.unwrap_or(1)..=options.max_size.unwrap_or(99);
+        let loads = options.min_load.unwrap_or(0.0)..=options.capacity.unwrap_or(f64::MAX);
         let left_out = labels.iter().filter(|label| label.is_none()).count();
         groups.len() == self.k
             && groups.iter().all(|group| sizes.contains(&group.len()))
+            && (options.demands.is_empty()
+                || groups
+                    .iter()
+                    .all(|group| loads.contains(&group.iter().map(|&i| options.demands[i]).sum())))
             && options.together.iter().all(share)
             && !options.apart.iter().any(share)
             && (left_out <= options.outliers || self.objective == Objective::MeanWeight)
@@ -190,7 +224,7 @@ fn every_mix_of_constraints_agrees_with_enumeration() {
             sign * (best - solution.value) <= 1e-4 * best.abs() + slack,
             "seed {seed}"
         );
-        open.extend((solution.status != Status::Optimal).then_some(seed));
+        open.extend((solution.status != Status::Optimal && case.can_be_closed()).then_some(seed));
     }
     assert!((60..300).contains(&infeasible), "{infeasible}");
     assert_eq!(open, [0; 0]);

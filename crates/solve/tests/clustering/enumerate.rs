@@ -3,7 +3,7 @@
 use planted_solve::model::ndarray::Array2;
 use planted_solve::{Groups, Objective};
 
-/// `matrix` holds squared distances for k-means, and similarities otherwise.
+/// `matrix` holds squared distances for k-means, weighted ones for k-medoids, and similarities otherwise.
 pub(crate) fn value(matrix: &Array2<f64>, objective: Objective, groups: &Groups) -> f64 {
     let all = Vec::from_iter(0..matrix.nrows());
     let sum = |rows: &[usize], columns: &[usize]| -> f64 {
@@ -13,6 +13,10 @@ pub(crate) fn value(matrix: &Array2<f64>, objective: Objective, groups: &Groups)
     };
     let of_group = |group: &Vec<usize>| match objective {
         Objective::KMeans => sum(group, group) / (2 * group.len()) as f64,
+        Objective::KMedoids => group
+            .iter()
+            .map(|&medoid| sum(group, &[medoid]))
+            .fold(f64::MAX, f64::min),
         Objective::MeanWeight => sum(group, group) / group.len() as f64,
         Objective::NormalizedCut | Objective::RatioCut => {
             let others = Vec::from_iter(all.iter().copied().filter(|i| !group.contains(i)));

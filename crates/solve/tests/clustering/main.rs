@@ -8,6 +8,7 @@ mod extremes;
 mod forged;
 mod forged_limits;
 mod guesses;
+mod medoids;
 mod networks;
 mod planted;
 mod priced;

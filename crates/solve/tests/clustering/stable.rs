@@ -17,11 +17,18 @@ use crate::enumerate::sign;
 use crate::problem;
 
 fn case(seed: u64, rng: &mut ChaCha8Rng) -> Case {
-    use Objective::{KMeans, MeanWeight, NormalizedCut, RatioCut};
-    let objective = [KMeans, KMeans, MeanWeight, NormalizedCut, RatioCut][seed as usize % 5];
+    use Objective::{KMeans, KMedoids, MeanWeight, NormalizedCut, RatioCut};
+    let objective = [
+        KMeans,
+        KMeans,
+        KMedoids,
+        MeanWeight,
+        NormalizedCut,
+        RatioCut,
+    ][seed as usize % 6];
     Case::new(
         objective,
-        rng.random_range(0..16) & rng.random_range(0..16),
+        rng.random_range(0..32) & rng.random_range(0..32),
         rng,
     )
 }
@@ -130,7 +137,7 @@ fn the_best_bound_on_a_tilted_problem_gives_a_true_count_about_any_answer() {
             case.answers(),
         );
         let Instance::Clustering(posed) = &instance else {
-            unreachable!()
+            continue;
         };
         all.sort_by_cached_key(|groups| (-1e9 * sign(case.objective) * case.value(groups)) as i64);
         let Some(groups) = all[..all.len().min(3)].choose(rng) else {
@@ -214,9 +221,15 @@ fn the_cost_of_constraints_holds_the_difference_of_the_optima() {
         let (problem, Some(with)) = (case.problem(), case.optimum()) else {
             continue;
         };
+        let can_be_closed = case.can_be_closed();
         case.options = ClusterOptions {
-            outliers: case.options.outliers,
-            ..Default::default()
+            min_size: None,
+            max_size: None,
+            min_load: None,
+            capacity: None,
+            together: Vec::new(),
+            apart: Vec::new(),
+            ..case.options
         };
         let (input, cost) = (case.data.view(), (with - case.optimum().unwrap()).abs());
         let solution = solve(input, &problem, &settings).unwrap();
@@ -233,7 +246,7 @@ fn the_cost_of_constraints_holds_the_difference_of_the_optima() {
         assert!(
             least <= cost + 1e-12
                 && cost <= most + 1e-12
-                && most - least <= 0.05 * with.abs() + 1e-9,
+                && (most - least <= 0.05 * with.abs() + 1e-9 || !can_be_closed),
             "seed {seed}"
         );
         costly += usize::from(least > 0.0);

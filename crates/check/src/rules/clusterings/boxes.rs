@@ -1,8 +1,8 @@
 //! The search over boxes that bounds what a group can gain at any centre y: Σ w·t over its points,
 //! where t = λ − ‖x − y‖².
 //!
-//! Without constraints that is at most Σ w·max(0, t) over all points. A group that weighs from a to b
-//! gains at most the same with t + ν for t, less the smaller of νa and νb, for any ν. And one that
+//! Without constraints that is at most Σ w·max(0, t) over all points. A group whose load Σ w·r is from a to b
+//! gains at most the same with t + νr for t, less the smaller of νa and νb, for any ν. And one that
 //! cannot hold both of two points gains at most π ≥ 0 more than if each had π less to give.
 
 use std::iter::zip;
@@ -26,13 +26,14 @@ pub(super) type GiveUp<'a> = &'a (dyn Fn(&[[f64; 2]]) -> bool + Sync);
 
 /// Priced points, and the groups that they may form.
 pub(super) struct PricingProblem<'a> {
-    /// Each row is x, λ and w.
+    /// Each row is x, λ and w, and then the rate r unless all are 1.
     pub(super) rows: &'a [f64],
+    pub(super) width: usize,
     pub(super) axes: usize,
     /// Pairs of rows that no group holds.
     pub(super) apart: &'a [[usize; 2]],
-    /// The least and the greatest weight of a group.
-    pub(super) sizes: Option<[usize; 2]>,
+    /// The least and the greatest load of a group.
+    pub(super) sizes: Option<[f64; 2]>,
     /// The centres to search, if not all.
     pub(super) cell: Option<Cell<'a>>,
 }
@@ -76,19 +77,23 @@ pub(super) fn no_group_gains_more<'a>(
     meter: &Meter,
 ) -> Result<(), Rejection> {
     let &PricingProblem {
-        axes, sizes, cell, ..
+        axes,
+        width,
+        sizes,
+        cell,
+        ..
     } = problem;
     require(
         problem.rows.iter().all(|x| x.abs() < 1e250),
         "a price or a point is too large",
     )?;
-    let row = |i: usize| &problem.rows[i * (axes + 2)..][..axes + 2];
+    let row = |i: usize| &problem.rows[i * width..][..width];
     let apart = || problem.apart.iter().filter(|[i, j]| i != j);
     let mut linked = Vec::from_iter(apart().flatten().copied());
     linked.sort_unstable();
     linked.dedup();
     let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some() || cell.is_some();
-    let free = (0..problem.rows.len() / (axes + 2)).filter(|i| linked.binary_search(i).is_err());
+    let free = (0..problem.rows.len() / width).filter(|i| linked.binary_search(i).is_err());
     let mut free = Vec::from_iter(free.map(row).filter(may_gain));
     let bits = |row: &'a [f64]| row.iter().map(|x| x.to_bits());
     free.par_sort_unstable_by(|a, b| bits(a).cmp(bits(b)));
@@ -143,7 +148,7 @@ struct BoxSearch<'a> {
     /// The points that are in a pair `apart`. Every box looks at all of them.
     linked: Columns,
     apart: Vec<[usize; 2]>,
-    sizes: Option<[usize; 2]>,
+    sizes: Option<[f64; 2]>,
     cell: Option<Cell<'a>>,
 }
 
@@ -247,10 +252,11 @@ impl BoxSearch<'_> {
         }
         // In a cell the best centre may lie on the border, and so be no mean.
         let is_plain = is_plain && self.cell.is_none();
+        let may_fall = |point: usize, fall: f64| fall > -points.shift(point, -least);
         let (mut undecided, mut count) = (vec![0; points.count], 0);
         for (point, (&fall, &rise)) in zip(&ranges.falls, &ranges.rises).enumerate() {
             undecided[count] = point;
-            count += usize::from((fall > least) & (rise > -most));
+            count += usize::from(may_fall(point, fall) & (rise > -points.shift(point, most)));
         }
         // Going on with the same points until a quarter are decided keeps the memory within 4n.
         if 4 * count >= 3 * points.count {
@@ -259,10 +265,11 @@ impl BoxSearch<'_> {
                 false => Look::Open(window),
             };
         }
-        let weights = zip(points.get(Columns::WEIGHT), &ranges.falls);
-        let slopes = Vec::from_iter(weights.map(|(&w, &fall)| if fall > least { 0.0 } else { w }));
+        let weights = zip(points.get(Columns::WEIGHT), &ranges.falls).enumerate();
+        let slopes =
+            Vec::from_iter(weights.map(|(i, (&w, &fall))| if may_fall(i, fall) { 0.0 } else { w }));
         let (certain, points) = (
-            certain.plus(&slopes, points, (sides, &ranges)),
+            certain.plus_certain(&slopes, points, (sides, &ranges)),
             points.only(&undecided[..count]),
         );
         match is_plain && misses_its_mean(sides, &points, &certain) {
@@ -290,15 +297,22 @@ impl BoxSearch<'_> {
                 gains,
                 points.get(Columns::WEIGHT).iter().chain(weights).copied(),
             );
-            let shift = |sizes| best_shift(weighted.collect(), certain.weight.estimate(), sizes);
+            let mut rates = points.rates.iter().chain(&self.linked.rates);
+            let by_load = weighted.map(|(gain, w)| {
+                rates
+                    .next()
+                    .map_or((gain, w), |r| (gain / r.max(1e-100), w * r))
+            });
+            let shift = |sizes| best_shift(by_load.collect(), certain.load.estimate(), sizes);
             self.sizes.map_or(0.0, shift).max(least).min(most)
         };
         let nu = shift_at(0.5);
-        let mut chords = certain.plus_chords(points, (sides, ranges), |_| nu);
-        let [a, b] = self.sizes.unwrap_or_default().map(Interval::count);
-        chords.constant += Interval::of(nu) * (certain.weight - if nu > 0.0 { a } else { b });
+        let mut chords = certain.plus_chords(points, (sides, ranges), |i| points.shift(i, nu));
+        let [a, b] = self.sizes.unwrap_or_default().map(Interval::of);
+        chords.constant += Interval::of(nu) * (certain.load - if nu > 0.0 { a } else { b });
 
-        let mut shifts = vec![Interval::of(nu); self.linked.count];
+        let mut shifts =
+            Vec::from_iter((0..self.linked.count).map(|i| Interval::of(self.linked.shift(i, nu))));
         for pair in &self.apart {
             let middle = |i: usize| (linked.rises[i] - linked.falls[i]) / 2.0 + shifts[i].high();
             let [first, second] = pair.map(|i| weights[i] * middle(i));
@@ -314,11 +328,11 @@ impl BoxSearch<'_> {
     }
 }
 
-/// The ν nearest to 0 at which `certain` and the weights of the gains above −ν sum to within `sizes`.
-fn best_shift(mut gains: Vec<(f64, f64)>, certain: f64, [least, most]: [usize; 2]) -> f64 {
+/// The ν nearest to 0 at which `certain` and the loads of the gains above −ν sum to within `sizes`.
+fn best_shift(mut gains: Vec<(f64, f64)>, certain: f64, [least, most]: [f64; 2]) -> f64 {
     let gaining = gains.iter().filter(|gain| gain.0 > 0.0);
     let present = certain + gaining.map(|gain| gain.1).sum::<f64>();
-    let mut lack = present.max(least as f64).min(most as f64) - certain;
+    let mut lack = present.max(least).min(most) - certain;
     if lack == present - certain {
         return 0.0;
     }

@@ -34,6 +34,8 @@ fn larger(a: f64, b: f64) -> f64 {
 pub(super) struct Columns {
     pub(super) count: usize,
     numbers: Vec<f64>,
+    /// Each point's load for each unit of its weight; empty if that is 1 for all.
+    pub(super) rates: Vec<f64>,
 }
 
 impl Columns {
@@ -41,7 +43,7 @@ impl Columns {
     const PRICE: usize = 1;
     const AXES: usize = 2;
 
-    /// Each of `points` is a run of equal rows, which hold x, λ and w.
+    /// Each of `points` is a run of equal rows, which hold x, λ, w and perhaps a rate.
     pub(super) fn new(points: &[&[&[f64]]], axes: usize) -> Self {
         let column = |c: usize| points.iter().map(move |rows| rows[0][c]);
         let weight = |rows: &&[&[f64]]| {
@@ -52,6 +54,11 @@ impl Columns {
         Self {
             count: points.len(),
             numbers: numbers.collect(),
+            rates: points
+                .iter()
+                .filter_map(|rows| rows[0].get(axes + 2))
+                .copied()
+                .collect(),
         }
     }
 
@@ -100,7 +107,20 @@ impl Columns {
         Self {
             count: kept.len(),
             numbers,
+            rates: kept
+                .iter()
+                .map_while(|&point| self.rates.get(point))
+                .copied()
+                .collect(),
         }
+    }
+
+    /// At least what the shift ν adds to the t of a point, which is ν times its rate.
+    #[inline(always)]
+    pub(super) fn shift(&self, point: usize, nu: f64) -> f64 {
+        let raised =
+            |rate: &f64| (nu * rate).max(f64::MIN) + (nu * rate).abs().min(f64::MAX) * f64::EPSILON;
+        self.rates.get(point).map_or(nu, raised)
     }
 }
 
@@ -111,6 +131,8 @@ pub(super) struct Quadratic {
     /// For each axis, the origin's coordinate and the moment about it.
     moments: Vec<(f64, Interval)>,
     pub(super) weight: Interval,
+    /// The load of the points that [`Self::plus_certain`] has added.
+    pub(super) load: Interval,
 }
 
 impl Quadratic {
@@ -119,12 +141,24 @@ impl Quadratic {
             constant: Interval::ZERO,
             moments: vec![(0.0, Interval::ZERO); axes],
             weight: Interval::ZERO,
+            load: Interval::ZERO,
         }
+    }
+
+    /// [`Self::plus`], for `slopes` that are each a point's weight or 0.
+    #[inline(always)]
+    pub(super) fn plus_certain(&self, slopes: &[f64], points: &Columns, in_box: InBox) -> Self {
+        let mut sum = self.plus(slopes, points, in_box);
+        sum.load = match points.rates.is_empty() {
+            true => sum.weight,
+            false => self.load + Interval::sum_over(slopes, &points.rates, |w, rate| w * rate),
+        };
+        sum
     }
 
     /// Adds at least Σ a·t, for `slopes` a ≥ 0, and moves the origin to the middle of the box.
     #[inline(always)]
-    pub(super) fn plus(&self, slopes: &[f64], points: &Columns, (sides, ranges): InBox) -> Self {
+    fn plus(&self, slopes: &[f64], points: &Columns, (sides, ranges): InBox) -> Self {
         let mut sum = self.clone();
         for (axis, (side, (origin, moment))) in zip(sides, &mut sum.moments).enumerate() {
             let centre = middle(side);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::boxes::GiveUp;
 use super::networks;
-use super::placements::{Placement, Squares, Watch};
+use super::placements::{Placement, Squares, Watch, metered};
 use super::points::{Points, ScatterForm, Tilt};
 use crate::budget::{Budget, Meter};
 use crate::matrix::IntervalMatrix;
@@ -36,7 +36,6 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
         reason = "no other step proves anything here"
     )]
     fn apply(self, step: &Step, meter: &Meter) -> Result<Outcome<'a, Self>, Rejection> {
-        let placing = |items: usize| move |tries: usize| meter.allow((tries * (50 + items)) as f64);
         Ok(match *step {
             Step::Trivial => Outcome::closed(self.trivial()?),
             Step::Spectral(ref multipliers) => {
@@ -44,20 +43,24 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
                 Outcome::closed(self.form()?.prove(multipliers)?)
             }
             Step::Prices(ref prices) => {
-                Outcome::closed(self.points()?.prices(prices, None, &|_| false, meter)?)
+                let prove = |points: Points| points.prices(prices, None, &|_| false, meter);
+                // Prices that hold whatever the sizes take fewer boxes so, and may name too few for any other way.
+                let mut loose = self.points()?;
+                let is_weighted = loose.table.is_weighted() && loose.limits.loads.is_none();
+                let bound = match is_weighted && loose.limits.sizes.take().is_some() {
+                    true => prove(loose).or_else(|_| prove(self.points()?)),
+                    false => prove(loose),
+                };
+                Outcome::closed(bound?)
             }
             Step::Axes(ref multipliers) => {
                 let columns = self.clustering.score_length().min(MAX_ORDER);
                 meter.allow_matrix(columns, 2)?;
                 Outcome::closed(self.scatter_form()?.prove(multipliers)?)
             }
-            Step::Unplaceable(ref items) => {
-                let placement = self.limits().search(items, None, &placing(items.len()))?;
-                require(placement.is_none(), "the items can be placed")?;
-                Outcome::closed(f64::NEG_INFINITY)
-            }
+            Step::Unplaceable(ref items) => Outcome::closed(self.limits().refute(items, meter)?),
             Step::Enumerate(ref items, least) => {
-                let placement = self.cheaper_placement(items, least, &placing(items.len()))?;
+                let placement = self.cheaper_placement(items, least, &metered(items, meter))?;
                 require(
                     placement.is_none(),
                     "a placement may cost less than is claimed",
@@ -118,23 +121,21 @@ impl<'a> ClusterNode<'a> {
     /// The constraints on its own items.
     pub fn limits(&self) -> Limits {
         let constraints = self.clustering.constraints();
-        let (mut counts, mut required) = (vec![0; self.order], vec![false; self.order]);
-        self.members.iter().for_each(|member| counts[member.1] += 1);
-        for &linked in constraints
-            .together
-            .iter()
-            .flatten()
-            .filter(|_| !self.is_part)
-        {
-            required[self.members[self.members.partition_point(|member| member.0 < linked)].1] =
-                true;
+        if !self.is_part {
+            return Limits {
+                apart: self.apart.clone(),
+                ..Limits::new(constraints, self.clustering.k(), &self.members)
+            };
         }
+        let mut counts = vec![0; self.order];
+        self.members.iter().for_each(|member| counts[member.1] += 1);
         Limits {
             k: self.clustering.k(),
             counts,
-            required,
+            required: vec![false; self.order],
             apart: self.apart.clone(),
-            sizes: (constraints.limits_sizes && !self.is_part).then_some(constraints.sizes),
+            sizes: None,
+            loads: None,
             most_left_out: constraints.most_left_out,
         }
     }

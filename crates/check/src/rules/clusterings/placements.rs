@@ -2,6 +2,7 @@
 
 use planted_model::Interval;
 
+use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 use crate::rules::limits::Limits;
 
@@ -26,12 +27,24 @@ pub(super) struct Squares {
     pub(super) masses: Vec<Interval>,
 }
 
+/// Counts the work of placing `items`.
+pub(super) fn metered(items: &[u32], meter: &Meter) -> impl Fn(usize) -> Result<(), Rejection> {
+    move |tries| meter.allow((tries * (50 + items.len())) as f64)
+}
+
 impl Limits {
+    /// The bound of an `Unplaceable` step.
+    pub(crate) fn refute(&self, items: &[u32], meter: &Meter) -> Result<f64, Rejection> {
+        let placement = self.search(items, None, &metered(items, meter))?;
+        require(placement.is_none(), "the items can be placed").map(|()| f64::NEG_INFINITY)
+    }
+
     /// Tries every way to put `items`, in that order, in the groups or (as group k) in none. Returns
     /// one that meets the constraints if all other items were single and free.
     ///
     /// Such items can fill any gap. So they fit if they are enough for the groups that are still
-    /// too small, and if all the items are at most what k full groups and Z can hold.
+    /// too small, and if all the items are at most what k full groups and Z can hold. Their demands are
+    /// taken to be divisible.
     pub fn place(&self, items: &[u32]) -> Result<Option<Placement>, Rejection> {
         self.search(items, None, &|_| Ok(()))
     }
@@ -57,7 +70,12 @@ impl Limits {
     ) -> Result<Option<Placement>, Rejection> {
         let (places, total) = (self.places(items)?, self.counts.iter().sum());
         let [least, most] = self.sizes.unwrap_or([1, total]);
+        let (demand, [lightest, heaviest]) =
+            (self.loads.as_ref()).map_or((0, [0; 2]), |it| (it.demands.iter().sum(), it.range));
+        let of_all = |load: u64| load.saturating_mul(self.k as u64);
         if self.counts.len() < self.k
+            || lightest > heaviest
+            || of_all(heaviest) < demand - self.most_unserved()
             || least > most
             || self.k * most + self.most_left_out < total
             || self.apart.iter().any(|[i, j]| i == j)
@@ -76,11 +94,13 @@ impl Limits {
             earlier,
             sizes: [least, most],
             groups: Vec::new(),
+            counts: vec![0; self.k + 1],
+            range: [lightest, heaviest],
             loads: vec![0; self.k + 1],
             sums: vec![Sums::EMPTY; self.k + 1],
             tries: 0,
         };
-        let found = placing.extend(total, self.k * least)?;
+        let found = placing.extend([total, self.k * least], [demand, of_all(lightest)])?;
         Ok(found.then_some(placing.groups))
     }
 }
@@ -93,9 +113,11 @@ struct Placing<'a> {
     /// For each place in the list, the earlier places that it must be apart from.
     earlier: Vec<Vec<usize>>,
     sizes: [usize; 2],
-    /// The group of each place so far, and the count and the sums of each group.
+    range: [u64; 2],
+    /// The group of each place so far, and the count, the load and the sums of each group.
     groups: Placement,
-    loads: Vec<usize>,
+    counts: Vec<usize>,
+    loads: Vec<u64>,
     sums: Vec<Sums>,
     tries: usize,
 }
@@ -117,8 +139,12 @@ impl Sums {
 }
 
 impl Placing<'_> {
-    /// Whether the rest can be placed, when `left` are unplaced and the groups `lack` so many.
-    fn extend(&mut self, left: usize, lack: usize) -> Result<bool, Rejection> {
+    /// Whether the rest can be placed, when `left` are unplaced and the groups `lack` so many, and likewise for the demand.
+    fn extend(
+        &mut self,
+        [left, lack]: [usize; 2],
+        [unserved, short]: [u64; 2],
+    ) -> Result<bool, Rejection> {
         self.tries += 1;
         require(
             self.tries <= MAX_PLACEMENTS,
@@ -128,31 +154,46 @@ impl Placing<'_> {
             (self.watch)(self.tries)?;
         }
         let (place, limits, [least, most]) = (self.groups.len(), self.limits, self.sizes);
-        let Some(&item) = self.items.get(place).filter(|_| lack <= left) else {
-            return Ok(lack <= left);
+        let suffices = lack <= left && short <= unserved;
+        let Some(&item) = self.items.get(place).filter(|_| suffices) else {
+            return Ok(suffices);
         };
         let (k, count) = (limits.k, limits.counts[item as usize]);
+        let demand = (limits.loads.as_ref()).map_or(0, |loads| loads.demands[item as usize]);
         // Empty groups are all alike, so only the first is tried.
-        let begun = self.loads[..k].partition_point(|&load| load > 0);
+        let begun = self.counts[..k].partition_point(|&count| count > 0);
         let out = (!limits.required[item as usize]).then_some(k);
         for group in (0..k.min(begun + 1)).chain(out) {
-            let (room, filled) = match group == k {
-                true => (limits.most_left_out, 0),
-                false => (most, count.min(least.saturating_sub(self.loads[group]))),
+            let (room, filled, capacity, loaded) = match group == k {
+                true => (limits.most_left_out, 0, u64::MAX, 0),
+                false => (
+                    most,
+                    count.min(least.saturating_sub(self.counts[group])),
+                    self.range[1],
+                    demand.min(self.range[0].saturating_sub(self.loads[group])),
+                ),
             };
             let clashes = |&other: &usize| group < k && self.groups[other] == group;
-            if self.loads[group] + count > room || self.earlier[place].iter().any(clashes) {
+            if self.counts[group] + count > room
+                || self.loads[group] + demand > capacity
+                || self.earlier[place].iter().any(clashes)
+            {
                 continue;
             }
             let before = self.sums[group];
             if group == k || self.affords(group, begun) {
                 self.groups.push(group);
-                self.loads[group] += count;
-                if self.extend(left - count, lack - filled)? {
+                self.counts[group] += count;
+                self.loads[group] += demand;
+                if self.extend(
+                    [left - count, lack - filled],
+                    [unserved - demand, short - loaded],
+                )? {
                     return Ok(true);
                 }
                 self.groups.pop();
-                self.loads[group] -= count;
+                self.counts[group] -= count;
+                self.loads[group] -= demand;
             }
             self.sums[group] = before;
         }

@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use planted_model::{Distances, Interval, float_mode, labels};
+use planted_model::{Distances, Interval, Loads, float_mode, labels};
 use rayon::prelude::*;
 
 use super::boxes::{self, Cell, GiveUp, PricingProblem};
@@ -52,15 +52,14 @@ impl Points<'_> {
             lambda.0.len() == limits.counts.len(),
             "the prices are not one for each item",
         )?;
-        // Sizes count rows, so they say nothing about a group's weight.
-        let sizes = limits.implied_sizes().filter(|_| !self.table.is_weighted());
+        let amount = limits.amounts().next();
         let axes = turn.0.len().checked_div(columns).unwrap_or(0);
         require(
             (1..=MAX_AXES).contains(&axes) && axes * columns == turn.0.len(),
             "Q has the wrong size",
         )?;
         require(
-            lambda.0.iter().chain([mu]).all(|x| x.is_finite()) && (*mu >= 0.0 || sizes.is_some()),
+            lambda.0.iter().chain([mu]).all(|x| x.is_finite()) && (*mu >= 0.0 || amount.is_some()),
             "a price is not finite, or μ is negative",
         )?;
         let rows = || turn.0.chunks(columns);
@@ -89,16 +88,37 @@ impl Points<'_> {
             .with_min_len(1024)
             .flat_map_iter(|item| float_mode::ieee(|| turned(item)))
             .collect();
+        // Where sizes count points without weights, a load is a weight.
+        let has_rates = limits.loads.is_some() || self.table.is_weighted();
+        let rated = amount.as_ref().filter(|_| has_rates);
+        let widened = |[least, most]: [f64; 2]| {
+            rated.map_or([least, most], |_| {
+                [least * (1.0 - 1e-14), most * (1.0 + 1e-14)]
+            })
+        };
+        let sizes = amount
+            .as_ref()
+            .map(|amount| widened(amount.range.map(|limit| limit as f64)));
         let search = |rows: &mut [f64], prices: &[f64], cell| {
             raise_prices(rows, axes, prices, sizes.map(|_| *mu));
-            let problem = PricingProblem {
+            let mut problem = PricingProblem {
                 rows,
+                width: axes + 2,
                 axes,
                 apart: &limits.apart,
                 sizes,
                 cell,
             };
-            boxes::no_group_gains_more(&problem, *mu, *boxes, give_up, meter)
+            let Some(Loads { demands, .. }) = rated else {
+                return boxes::no_group_gains_more(&problem, *mu, *boxes, give_up, meter);
+            };
+            let with_rate =
+                |(row, &demand): (&[f64], &u64)| [row, &[demand as f64 / row[axes + 1]]].concat();
+            let longer = Vec::from_iter(zip(rows.chunks(axes + 2), demands).flat_map(with_rate));
+            (problem.rows, problem.width) = (&longer, axes + 3);
+            let largest = items.iter().map(|item| item.len()).max().unwrap_or(1);
+            let mu = Interval::of(*mu) - error_of_weights(rows, axes, largest);
+            boxes::no_group_gains_more(&problem, mu.low(), *boxes, give_up, meter)
         };
         let (groups, theta) = tilt.map_or((&[][..], Interval::ZERO), |(groups, theta)| {
             (groups, Interval::of(theta))
@@ -235,6 +255,26 @@ fn centres(
     centres
 }
 
+/// The most that the rows understate a gain by, since their weights are rounded up and limits may force points that lose.
+fn error_of_weights(rows: &[f64], axes: usize, largest_item: usize) -> Interval {
+    let rows = || {
+        rows.chunks(axes + 2)
+            .map(|row| row.iter().copied().map(Interval::of).collect::<Vec<_>>())
+    };
+    let length = |row: Vec<Interval>| {
+        row[..axes]
+            .iter()
+            .map(|x| x.square())
+            .sum::<Interval>()
+            .high()
+    };
+    let furthest = Interval::of(4.0 * rows().map(length).fold(0.0, f64::max));
+    let stake: Interval = rows()
+        .map(|row| row[axes + 1] * (row[axes].abs() + furthest))
+        .sum();
+    stake * Interval::of((largest_item + 4) as f64 * f64::EPSILON)
+}
+
 /// Whether this row of QQᵀ sums to at most 1 in absolute value. If all do, then ‖Q‖ ≤ 1, by
 /// Gershgorin's theorem. The slower sum is exact where the entries are 0 and ±1.
 fn is_short<'a>(row: &[f64], rows: impl Iterator<Item = &'a [f64]> + Clone) -> bool {
@@ -263,7 +303,7 @@ fn rounded(point: impl Iterator<Item = Interval>, weight: Interval) -> Vec<f64> 
 ///
 /// At the distance r, that takes e(2r + e). A point gains only within the root of its price. Where
 /// sizes force it into a group all the same, the group gains more than the `forced` μ only if r² is
-/// at most the sum of the positive prices less μ, since every item then weighs at least 1. Nor is r
+/// at most the sum of the positive prices less μ, over the least weight. Nor is r
 /// more than twice the length of the longest point.
 fn raise_prices(rows: &mut [f64], axes: usize, prices: &[f64], forced: Option<f64>) {
     let root = |square: f64| Interval::of(square.max(0.0).sqrt().next_up());
@@ -273,7 +313,15 @@ fn raise_prices(rows: &mut [f64], axes: usize, prices: &[f64], forced: Option<f6
             longest = longest.hull(row[..=axes].iter().map(|&x| Interval::of(x).abs()).sum());
             gains += Interval::of(row[axes + 1]) * Interval::of(price).positive_part();
         }
-        Interval::of((longest + longest).high().min(root(gains.high()).high()))
+        let lightest = rows
+            .chunks(axes + 2)
+            .map(|row| row[axes + 1] * (1.0 - 1e-6))
+            .fold(1.0, f64::min);
+        Interval::of(
+            (longest + longest)
+                .high()
+                .min(root((gains / Interval::of(lightest)).high()).high()),
+        )
     });
     for (row, &price) in zip(rows.chunks_mut(axes + 2), prices) {
         let (reach, error) = (

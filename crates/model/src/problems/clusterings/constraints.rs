@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::loads::Loads;
 use super::options::ClusterOptions;
 use crate::data::network::components;
 use crate::problems::answer::{AnswerError, labels};
@@ -15,6 +16,8 @@ pub struct Constraints {
     pub sizes: [usize; 2],
     /// Whether those limits rule out any group.
     pub limits_sizes: bool,
+    /// The demands, if the groups' loads are limited.
+    pub loads: Option<Loads>,
     /// The most items that an answer may leave out, beyond those set aside.
     pub most_left_out: usize,
     /// The pairs that share a group.
@@ -27,15 +30,30 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    pub(super) fn new(
+    pub(crate) fn new(
         options: &ClusterOptions,
         objective: Objective,
         items: usize,
         set_aside: Vec<usize>,
     ) -> Result<Self, ProblemError> {
         let refuse = |reason| Err(ProblemError::Mismatch(reason));
-        if options.outliers > 0 && !objective.terms().is_of_squares() {
-            return Err(ProblemError::Unsuited(Parameter::Outliers, objective));
+        let loads = Loads::new(options, items)?;
+        let has_demands = loads.is_some() || !options.demands.is_empty();
+        match (
+            objective.terms().has_centres(),
+            options.outliers,
+            has_demands,
+        ) {
+            (false, 1.., _) => return Err(ProblemError::Unsuited(Parameter::Outliers, objective)),
+            (false, _, true) => return Err(ProblemError::Unsuited(Parameter::Demand, objective)),
+            _ => {}
+        }
+        if let Some(&row) = set_aside
+            .iter()
+            .find(|&&row| options.demands.get(row) > Some(&0.0))
+        {
+            let fault = "has a demand, but its weight of 0 keeps it out of every group";
+            return Err(ProblemError::Row { row, fault });
         }
         links::check(&options.together, &options.apart, items)?;
         let is_aside = |item: &usize| set_aside.binary_search(item).is_ok();
@@ -50,6 +68,7 @@ impl Constraints {
         Ok(Self {
             sizes: [least, most],
             limits_sizes: least > 1 || most < count,
+            loads,
             most_left_out: match objective.terms().ceiling {
                 None => count,
                 Some(_) => options.outliers.min(count),
@@ -73,11 +92,19 @@ impl Constraints {
         HashSet::<usize>::from_iter(counted.map(|(_, component)| component)).len()
     }
 
-    /// Whether sizes, links or a number of outliers bind the groups.
+    /// Whether sizes or loads are limited.
+    pub fn limits_amounts(&self) -> bool {
+        self.limits_sizes || self.loads.is_some()
+    }
+
+    /// Whether those or links rule out some groups.
+    pub fn bind_groups(&self) -> bool {
+        self.limits_amounts() || !(self.together.is_empty() && self.apart.is_empty())
+    }
+
+    /// Whether those do, or the number of outliers is limited.
     pub fn bind(&self) -> bool {
-        self.limits_sizes
-            || !(self.together.is_empty() && self.apart.is_empty())
-            || ![0, self.count()].contains(&self.most_left_out)
+        self.bind_groups() || ![0, self.count()].contains(&self.most_left_out)
     }
 
     /// Each item that is not set aside, with its *block*: the items that links keep together with
@@ -93,7 +120,7 @@ impl Constraints {
     }
 
     /// Passes disjoint `groups` of items that meet the constraints.
-    pub(super) fn admit(&self, groups: &[Vec<usize>]) -> Result<(), AnswerError> {
+    pub(crate) fn admit(&self, groups: &[Vec<usize>]) -> Result<(), AnswerError> {
         let require = |holds: bool, fault| holds.then_some(()).ok_or(AnswerError(fault));
         let sizes = groups.iter().map(Vec::len);
         if self.bind() || !self.set_aside.is_empty() {
@@ -118,6 +145,23 @@ impl Constraints {
             require(
                 sizes.clone().max() <= Some(self.sizes[1]),
                 "a group is larger than the greatest size",
+            )?;
+        }
+        if let Some(
+            loads @ Loads {
+                range: [least, most],
+                ..
+            },
+        ) = &self.loads
+        {
+            let all = || groups.iter().map(|group| loads.of(group));
+            require(
+                all().min() >= Some(*least),
+                "a group has less than the least load",
+            )?;
+            require(
+                all().max() <= Some(*most),
+                "a group's load is above the capacity",
             )?;
         }
         let covers = sizes.sum::<usize>() + self.most_left_out >= self.count();

@@ -25,7 +25,7 @@ pub struct Distances<'a> {
     /// A point among the bulk of the others, which a few wild ones do not move.
     origin: Vec<f64>,
     /// The scales are rounded. The square of each exact one is its own times a number in here.
-    correction: Interval,
+    pub(crate) correction: Interval,
     is_standardized: bool,
     weights: Option<&'a [f64]>,
 }
@@ -61,23 +61,15 @@ impl<'a> Distances<'a> {
             }
         };
         check_range(points)?;
-        if let Some(weights) = weights {
-            if weights.len() != points.nrows() {
-                return refuse("the weights are not one for each point");
-            }
-            if let Some(row) = weights
-                .iter()
-                .position(|w| *w != 0.0 && !WEIGHTS.contains(w))
-            {
-                let fault = "has a weight that is neither 0 nor from 1e-30 to 1e30";
-                return Err(ProblemError::Row { row, fault });
-            }
-        }
+        check_weights(weights, points.nrows())?;
         let table = match metric {
             Metric::Cosine if standardize => {
                 return refuse("the cosine metric does not go with standardized columns");
             }
             Metric::Cosine => directions(points)?.into(),
+            Metric::Manhattan | Metric::Haversine | Metric::Gower => {
+                return refuse("only k-medoids takes the Manhattan, haversine and Gower metrics");
+            }
             Metric::Euclidean if points.is_standard_layout() => points.into(),
             Metric::Euclidean => points.as_standard_layout().into_owned().into(),
         };
@@ -332,7 +324,18 @@ pub fn directions(points: ArrayView2<f64>) -> Result<Array2<f64>, ProblemError> 
     Ok(points)
 }
 
-fn check_spread(spread: f64) -> Result<(), ProblemError> {
+pub(crate) fn check_weights(weights: Option<&[f64]>, rows: usize) -> Result<(), ProblemError> {
+    if weights.is_some_and(|weights| weights.len() != rows) {
+        return Err(ProblemError::Mismatch(
+            "the weights are not one for each point",
+        ));
+    }
+    let fault = "has a weight that is neither 0 nor from 1e-30 to 1e30";
+    let row = (weights.into_iter().flatten()).position(|w| *w != 0.0 && !WEIGHTS.contains(w));
+    row.map_or(Ok(()), |row| Err(ProblemError::Row { row, fault }))
+}
+
+pub(crate) fn check_spread(spread: f64) -> Result<(), ProblemError> {
     if spread > 0.0 && spread < MAX_ENTRY.recip() {
         return Err(ProblemError::Mismatch(
             "the values differ by less than 1e-100; scale them up",

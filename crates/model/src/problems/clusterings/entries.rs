@@ -7,15 +7,15 @@ use crate::{Input, ProblemError};
 /// The most items of a clustering that needs every pair's score, as networks and k-means on points do not.
 pub(super) const MAX_PAIRED_ITEMS: usize = 10_000;
 /// Entries up to this size can be squared and summed without overflow.
-pub(super) const MAX_ENTRY: f64 = 1e100;
+pub(crate) const MAX_ENTRY: f64 = 1e100;
 
-const OUT_OF_RANGE: &str = "is not a number from -1e100 to 1e100";
+pub(crate) const OUT_OF_RANGE: &str = "is not a number from -1e100 to 1e100";
 
 /// `CowArray` with its element type spelled out, which keeps it covariant in the lifetime.
-pub(super) type Table<'a> = ArrayBase<CowRepr<'a, f64>, Ix2, f64>;
+pub(crate) type Table<'a> = ArrayBase<CowRepr<'a, f64>, Ix2, f64>;
 
 /// Refuses the first entry for which `faulty(row, column, entry)` holds.
-pub(super) fn check_entries(
+pub(crate) fn check_entries(
     matrix: ArrayView2<f64>,
     fault: &'static str,
     faulty: impl Fn(usize, usize, f64) -> bool,
@@ -29,7 +29,7 @@ pub(super) fn check_entries(
     }
 }
 
-pub(super) fn check_range(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
+pub(crate) fn check_range(matrix: ArrayView2<f64>) -> Result<(), ProblemError> {
     check_entries(matrix, OUT_OF_RANGE, |_, _, entry| {
         !(-MAX_ENTRY..=MAX_ENTRY).contains(&entry)
     })

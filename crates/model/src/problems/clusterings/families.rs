@@ -9,7 +9,7 @@ use crate::problems::Instance;
 use crate::problems::family::{Description, Family, Nouns, OTHER_DATA, Sense, Shape, Values};
 use crate::problems::links;
 use crate::words::{counted, real};
-use crate::{Input, Kind, Patience, ProblemError};
+use crate::{Columns, Input, Kind, Patience, ProblemError, limits};
 
 /// With k, the objective, whether to standardize, σ, and the options.
 pub(crate) struct Cluster<'a>(
@@ -55,6 +55,15 @@ fn nouns(groups: String, objective: Objective, conditions: &[Option<String>]) ->
     }
 }
 
+fn between(limits: [Option<String>; 2]) -> Option<String> {
+    match limits {
+        [Some(least), Some(most)] if least == most => Some(format!("exactly {least}")),
+        [Some(least), Some(most)] => Some(format!("{least} to {most}")),
+        [Some(least), None] => Some(format!("at least {least}")),
+        [None, most] => most.map(|most| format!("at most {most}")),
+    }
+}
+
 impl Family for Cluster<'_> {
     fn description(&self) -> Description {
         let kinds = &[Kind::Points, Kind::Similarity, Kind::Distances, Kind::Graph];
@@ -66,6 +75,8 @@ impl Family for Cluster<'_> {
         // Without `..`, a new field cannot be forgotten here. Isolated items show as unassigned.
         let ClusterOptions {
             metric,
+            categories,
+            coordinates,
             neighbours,
             set_aside_isolated: _,
             largest_component,
@@ -76,23 +87,50 @@ impl Family for Cluster<'_> {
             together,
             apart,
             outliers,
+            weights,
+            demands,
+            min_load,
+            capacity,
         } = options;
         let some = |count: usize, one, many| (count > 0).then(|| counted(count, one, many));
         let [together, apart] = links::phrases(together, apart);
-        let sizes = match (min_size, max_size) {
-            (Some(least), Some(most)) if least == most => Some(format!("exactly {least}")),
-            (Some(least), Some(most)) => Some(format!("{least} to {most}")),
-            (Some(least), None) => Some(format!("at least {least}")),
-            (None, most) => most.map(|most| format!("at most {most}")),
+        let sizes = between([min_size, max_size].map(|limit| limit.map(|it| it.to_string())));
+        let loads = between([min_load, capacity].map(|limit| limit.map(real)));
+        let columns =
+            |all: &[usize]| Columns::from_iter(all.iter().map(|&it| it.min(limits::COLUMNS)));
+        let in_all = |what, all: &[f64]| {
+            (!all.is_empty()).then(|| format!("{what} of {} in all", real(all.iter().sum())))
         };
         let conditions = [
             standardize.then(|| "standardized columns".to_owned()),
             sigma.map(|sigma| format!("Gaussian similarity with sigma {}", real(sigma))),
             no_loops.then(|| "no loops".to_owned()),
             largest_component.then(|| "only the largest component".to_owned()),
-            (*metric == Metric::Cosine).then(|| "the cosine metric".to_owned()),
+            match metric {
+                Metric::Euclidean => None,
+                Metric::Cosine => Some("the cosine metric".to_owned()),
+                Metric::Manhattan => Some("the Manhattan metric".to_owned()),
+                Metric::Haversine => Some("kilometres along great circles".to_owned()),
+                Metric::Gower => Some("Gower's metric".to_owned()),
+            },
+            (!categories.is_empty()).then(|| {
+                format!(
+                    "categories at {} among the columns used",
+                    columns(categories)
+                )
+            }),
+            coordinates.map(|[lat, lon]| {
+                format!(
+                    "latitude at {} and longitude at {} among the columns used",
+                    columns(&[lat]),
+                    columns(&[lon])
+                )
+            }),
             neighbours.map(|count| counted(count, "nearest neighbour", "nearest neighbours")),
             sizes.map(|sizes| format!("groups of {sizes}")),
+            in_all("weights", weights),
+            in_all("demands", demands),
+            loads.map(|loads| format!("loads of {loads}")),
             together,
             apart,
             some(*outliers, "outlier", "outliers").map(|outliers| format!("at most {outliers}")),

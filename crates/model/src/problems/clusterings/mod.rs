@@ -3,9 +3,10 @@
 //! Scores, masses and values are [`Interval`]s, so the checker can rely on them.
 
 mod constraints;
-mod distances;
+pub(super) mod distances;
 pub(super) mod entries;
 pub(super) mod families;
+mod loads;
 mod neighbours;
 pub(crate) mod objective;
 pub(crate) mod options;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 pub use constraints::Constraints;
 pub use distances::{Distances, directions};
+pub use loads::Loads;
 pub use pixels::{affordable_stride, samples_and_pairs};
 
 use super::answer::{AnswerError, count_members, labels, left_out};
@@ -91,19 +93,19 @@ impl<'a> Clustering<'a> {
     }
 
     /// What is left of k-means on points if each of the ascending `rows` is by itself: an outlier
-    /// while any may be, and after that a group. It is `None` with weights, sizes or links, or if
+    /// while any may be, and after that a group. It is `None` with weights, sizes, loads or links, or if
     /// no group would be left.
     pub fn without(&self, rows: &[usize]) -> Option<Clustering<'static>> {
         let (points, given) = (self.points()?, &self.constraints);
         let kept = left_out(&[rows.to_vec()], self.items());
         let outliers = given.most_left_out.saturating_sub(rows.len());
         let k = (self.k).checked_sub(rows.len().saturating_sub(given.most_left_out))?;
-        let is_free = !given.limits_sizes && given.together.is_empty() && given.apart.is_empty();
         let options = ClusterOptions {
             outliers,
             ..ClusterOptions::default()
         };
-        let scores = (is_free && !points.is_weighted()).then(|| points.select(&kept))?;
+        let scores =
+            (!given.bind_groups() && !points.is_weighted()).then(|| points.select(&kept))?;
         let scores = Scores::HalfSquares(scores);
         Clustering::new(k, self.objective, scores, None, &options).ok()
     }

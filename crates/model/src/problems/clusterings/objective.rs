@@ -1,4 +1,4 @@
-//! The objectives of a clustering. Each is a case of one form: maximise the score Σ S(C, C)/w(C) over
+//! The objectives of a clustering. All but k-medoids are cases of one form: maximise the score Σ S(C, C)/w(C) over
 //! k disjoint groups C.
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,9 @@ pub enum Objective {
     NormalizedCut,
     /// Minimise Σ W(C, not C)/|C| over the groups C (5.1.3).
     RatioCut,
+    /// Minimise the sum of distances to the groups' medoids, which are items.
+    #[serde(rename = "kmedoids")]
+    KMedoids,
 }
 
 /// How an objective is a case of the form. No other code decides by the objective itself.
@@ -43,6 +46,8 @@ pub enum PairScores {
     Similarities,
     /// The similarity, less its row sums on the diagonal.
     Laplacian,
+    /// There is none: only an item's distance from its medoid counts.
+    None,
 }
 
 impl Objective {
@@ -53,6 +58,7 @@ impl Objective {
             Self::KMeans => ("sum of squares", HalfSquares, false, false, Some(0)),
             Self::MeanWeight => ("mean weight", Similarities, false, false, None),
             Self::NormalizedCut => ("normalized cut", Similarities, true, true, Some(1)),
+            Self::KMedoids => ("sum of distances", PairScores::None, false, false, Some(0)),
             Self::RatioCut => ("ratio cut", Laplacian, false, true, Some(0)),
         };
         Terms {
@@ -66,8 +72,18 @@ impl Objective {
 }
 
 impl Terms {
-    /// Whether it is about distances, and takes weights and outliers.
+    /// Whether it is k-means.
     pub fn is_of_squares(self) -> bool {
         self.scores == PairScores::HalfSquares
+    }
+
+    /// Whether it is k-medoids, which is a family of its own.
+    pub fn has_medoids(self) -> bool {
+        self.scores == PairScores::None
+    }
+
+    /// Whether it is about distances, and takes weights, outliers and demands.
+    pub fn has_centres(self) -> bool {
+        self.is_of_squares() || self.has_medoids()
     }
 }

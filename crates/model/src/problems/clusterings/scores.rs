@@ -43,6 +43,14 @@ impl<'a> Scores<'a> {
             (true, Some(_), _) => return unsuited(Parameter::Sigma),
             (true, _, Some(_)) => return unsuited(Parameter::Neighbours),
             (false, ..) if is_weighted => return unsuited(Parameter::Weights),
+            _ if !options.categories.is_empty()
+                || options.coordinates.is_some()
+                || !options.weights.is_empty() =>
+            {
+                return refuse(
+                    "only k-medoids takes categories, coordinates on a sphere, or weights that are no column",
+                );
+            }
             _ if options.no_loops && !(terms.has_degrees && sigma.is_some()) => {
                 return refuse(
                     "only a Gaussian similarity for normalized cut has its loops taken out",

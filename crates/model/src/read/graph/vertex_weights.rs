@@ -66,9 +66,14 @@ fn or_unweighted(error: ReadError) -> ReadError {
 }
 
 pub(crate) fn weight(cell: &[u8], notation: Notation) -> Result<f64> {
-    match notation.required(cell, "the vertex's weight")? {
-        ..0.0 => bail!("the vertex's weight {} is negative", shown(cell)),
-        weight => Ok(weight),
+    amount(cell, notation, "the vertex's weight")
+}
+
+/// A number that is not negative, and is called `what`.
+pub(crate) fn amount(cell: &[u8], notation: Notation, what: &str) -> Result<f64> {
+    match notation.required(cell, what)? {
+        ..0.0 => bail!("{what} {} is negative", shown(cell)),
+        amount => Ok(amount),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::read::symmetric::agree;
 /// With fewer rows, a pattern in the values is no evidence.
 const TELLING_ROWS: usize = 10;
 const MOST_CLASSES: usize = 20;
+const CLASS: &str = "a class";
 
 /// Stops if a line `n d` above the table does not give its number of `points`.
 pub(crate) fn size(survey: &Survey, points: usize) -> Result<()> {
@@ -42,7 +43,7 @@ pub(crate) fn points(
     reading: &Reading,
 ) -> Result<()> {
     let all = || Choice::Columns("all".to_owned());
-    if is_symmetric(values) {
+    if !reading.mixed && is_symmetric(values) {
         return Err(ambiguous!("the table is square and symmetric")
             .or(Choice::Kind(Kind::Similarity), "if it holds similarities")
             .or(Choice::Kind(Kind::Distances), "if it holds distances")
@@ -51,12 +52,16 @@ pub(crate) fn points(
     let name = |index: usize| Some(header?.get(*columns.get(index)?));
     let may_be_ends = header.is_none_or(|header| named_ends(header).is_some())
         || Option::zip(name(0), name(1)).is_some_and(|(one, other)| names_pair(one, other));
-    if reading.format == Some(Format::Matrix) && may_list_edges(values, may_be_ends) {
+    if reading.format == Some(Format::Matrix)
+        && !reading.mixed
+        && may_list_edges(values, may_be_ends)
+    {
         let doubt = ambiguous!("the first two columns look like the ends of edges");
         let doubt = doubt.or(Choice::Format(Format::Edges), "if the file is a network");
         return Err(doubt.or(all(), "if its rows are points"));
     }
-    let roles = Vec::from_iter((0..columns.len()).map(|i| (columns[i], role(values, i, name(i)))));
+    let role = |i: usize| role(values, i, name(i)).filter(|&role| !reading.mixed || role != CLASS);
+    let roles = Vec::from_iter((0..columns.len()).map(|i| (columns[i], role(i))));
     let kept = roles.iter().filter(|(_, role)| role.is_none());
     let kept = Columns::from_iter(kept.map(|&(column, _)| column));
     if kept.len() == columns.len() || kept.is_empty() {
@@ -131,7 +136,7 @@ fn role(values: ArrayView2<f64>, index: usize, name: Option<&[u8]>) -> Option<&'
         Some(name) if names_ids(name) || (distinct == rows && may_name_ids(name)) => {
             return Some("an id");
         }
-        Some(name) if ends_in(name, CLASSES) => return Some("a class"),
+        Some(name) if ends_in(name, CLASSES) => return Some(CLASS),
         Some(name) if ends_in(name, DATES) => return Some("a date"),
         _ if rows < TELLING_ROWS || (index > 0 && index + 1 < values.ncols()) => return None,
         _ => {}
@@ -148,7 +153,7 @@ fn role(values: ArrayView2<f64>, index: usize, name: Option<&[u8]>) -> Option<&'
     let is_few =
         (2..=MOST_CLASSES.min(rows / 3)).contains(&distinct) && span < 2.0 * distinct as f64 + 1.0;
     let is_finer = |other| !is_whole(other) || count_distinct(other) > 3 * distinct;
-    (is_few && others().any(is_finer)).then_some("a class")
+    (is_few && others().any(is_finer)).then_some(CLASS)
 }
 
 fn is_whole(column: ArrayView1<f64>) -> bool {

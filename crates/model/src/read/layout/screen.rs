@@ -84,7 +84,11 @@ impl Screen {
         {
             return Ok(false);
         }
-        let columns = layout.values.iter().chain(&*layout.weights);
+        let columns = layout
+            .values
+            .iter()
+            .chain(&*layout.weights)
+            .chain(&*layout.demands);
         let cells = columns.map(|&column| row.get(column)).zip(&self.sums);
         let cells = Vec::from_iter(cells.filter(|(cell, _)| !cell.is_empty()));
         let disagrees = |(cell, [sum, closed]): &&(&[u8], &[Sum; 2])| {

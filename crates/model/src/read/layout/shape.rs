@@ -11,7 +11,9 @@ use crate::read::table::preamble::Declared;
 pub(super) fn is_list(table: &Survey, declared: &Declared, reading: &Reading) -> Result<bool> {
     let has_dictionaries = table.sample.rows.first().is_some_and(Row::has_dictionary);
     Ok(match Purpose::of(reading.kind) {
-        Purpose::Points => reading.columns.is_none() && (has_dictionaries || is_network(table)?),
+        Purpose::Points => {
+            reading.columns.is_none() && !reading.mixed && (has_dictionaries || is_network(table)?)
+        }
         _ if reading.columns.is_some() || declared.is_konect || has_dictionaries => true,
         _ if matches!(&table.header, Some(header) if heads_edges(table, header)) => true,
         Purpose::Square => is_weighted_list(table),

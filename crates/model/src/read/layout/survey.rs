@@ -130,9 +130,18 @@ impl Survey {
         ] {
             let mut unused = self.columns(role);
             unused.retain(|column| !used.contains(column));
+            let repeats = |&column: &usize| !are_distinct(&self.sample.rows, column);
+            let has_categories = role == Role::Text
+                && context.reading.kind == Kind::Points
+                && unused.iter().any(repeats);
             if !unused.is_empty() {
                 let unused = unused.into_iter().map(|c| called(c, self.header.as_ref()));
-                context.pass(format!("passed over{why}: {}", named("column", unused)));
+                let note = context.pass(format!("passed over{why}: {}", named("column", unused)));
+                note.or_if(
+                    has_categories,
+                    Choice::Mixed,
+                    "to cluster by such categories too",
+                );
             }
         }
     }

@@ -93,6 +93,12 @@ fn heads(
             context.doubt(doubt.or(Choice::Header(false), "if they are data"))?;
             false
         }
+        // Above nothing but categories, a row of words that come nowhere else is their names.
+        (Verdict::Data, None)
+            if context.reading.mixed && sample.numeric_columns().next().is_none() =>
+        {
+            (0..row.len()).all(|column| !sample.recurs(row, column))
+        }
         _ => asked.is_some() && !has_comment,
     };
     if heads {

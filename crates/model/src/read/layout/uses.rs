@@ -1,6 +1,6 @@
 //! Puts the columns of a surveyed table to their uses, which completes its layout.
 
-use super::sample::Purpose;
+use super::sample::{Purpose, are_distinct};
 use super::survey::{Role, Survey};
 use super::vocabulary::names_ids;
 use super::{ends, shape};
@@ -39,6 +39,7 @@ pub(crate) fn detect(rows: &mut Rows, context: &mut Context) -> Result<(Survey, 
         layout.values.contains(column)
             || layout.ends.contains(column)
             || layout.weights.contains(column)
+            || layout.demands.contains(column)
     };
     let may_be_meant =
         |(column, _): &&(usize, usize)| is_used(column) || context.reading.columns.is_none();
@@ -57,12 +58,33 @@ fn points(survey: &Survey, layout: &mut TableLayout, context: &mut Context) -> R
         bail!("the table has no rows of numbers");
     }
     let is_numeric = |&column: &usize| matches!(survey.roles[column], Role::Data | Role::Empty);
-    let numeric = (0..sample.len).filter(is_numeric).collect();
-    [layout.values, layout.weights, layout.labels] =
-        columns::of_points(&context.reading, header, sample.len, numeric)?;
+    // Words that all differ are names, and no categories.
+    let is_category =
+        |&column: &usize| survey.roles[column] == Role::Text && !are_distinct(&sample.rows, column);
+    let is_mixed = context.reading.mixed;
+    let usual =
+        (0..sample.len).filter(|column| is_numeric(column) || (is_mixed && is_category(column)));
+    let named;
+    [
+        layout.values,
+        layout.weights,
+        layout.demands,
+        layout.labels,
+        named,
+    ] = columns::of_points(&context.reading, header, sample.len, usual.collect())?;
+    let has_words = |&column: &usize| {
+        is_mixed && (named.contains(&column) || survey.roles[column] == Role::Text)
+    };
+    layout.categories = layout.values.iter().copied().filter(has_words).collect();
     // A row may lack its last word.
     layout.shortest = sample.width - usize::from(sample.is_text(sample.width - 1));
-    let used = [&layout.values[..], &layout.weights, &layout.labels].concat();
+    let used = [
+        &layout.values[..],
+        &layout.weights,
+        &layout.demands,
+        &layout.labels,
+    ]
+    .concat();
     let is_unused = |column: &usize| *column < sample.len && !used.contains(column);
     let unused = |role| survey.columns(role).into_iter().filter(is_unused);
     let ids = unused(Role::Data).find(|&column| header.is_some() && names_ids(survey.name(column)));

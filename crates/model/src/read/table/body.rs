@@ -1,5 +1,6 @@
 //! The rows of a table that its layout calls data.
 
+use super::categories::Categories;
 use crate::read::layout::screen::Screen;
 use crate::read::layout::survey::Survey;
 use crate::read::layout::uses;
@@ -19,6 +20,8 @@ pub(crate) struct Table<'a> {
     /// The place and the line of each empty row.
     pub(super) empty: Vec<(usize, usize)>,
     pub(super) totals: Vec<OmittedRow>,
+    /// By column, where it has any.
+    categories: Vec<Option<Categories>>,
     /// The lines that start like comments, but are data.
     marked: Vec<usize>,
     /// No line before this one is in the layout and still to come.
@@ -39,7 +42,13 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn with(rows: Rows<'a>, layout: TableLayout, survey: Option<Survey>) -> Self {
+        let mut categories = Vec::new();
+        for &column in layout.categories.iter() {
+            categories.resize_with(categories.len().max(column + 1), || None);
+            categories[column] = Some(Categories::default());
+        }
         Self {
+            categories,
             notation: Notation::new(layout.decimal, layout.thousands),
             rows,
             layout,
@@ -136,8 +145,17 @@ impl<'a> Table<'a> {
                 _ => (row.width(), *width..row.width()),
             };
             values.clear();
-            let columns = layout.values.iter().chain(&*layout.weights).copied();
+            let columns = layout
+                .values
+                .iter()
+                .chain(&*layout.weights)
+                .chain(&*layout.demands)
+                .copied();
             for column in columns.filter(|&c| c < end).chain(more) {
+                if let Some(Some(categories)) = self.categories.get_mut(column) {
+                    values.push(categories.number(row.get(column), context));
+                    continue;
+                }
                 values.push(match self.notation.cell(row.get(column)) {
                     Cell::Number(number) => number,
                     Cell::Missing => f64::NAN,
@@ -211,5 +229,12 @@ fn suits(layout: &TableLayout, rows: &Rows, context: &Context) -> bool {
     };
     let is_within =
         values.iter().all(|&column| column < layout.width) && layout.width <= limits::COLUMNS;
-    has_uses && is_within && weights.len() <= 1 && layout.separator == rows.separator
+    let are_coordinates =
+        FxHashSet::from_iter(&**values).is_superset(&layout.categories.iter().collect());
+    let is_of_points = context.reading.kind == Kind::Points
+        && are_coordinates
+        && (context.reading.mixed || layout.categories.is_empty());
+    let suits_kind = layout.demands.len() <= 1
+        && (is_of_points || layout.demands.len() + layout.categories.len() == 0);
+    has_uses && is_within && suits_kind && weights.len() <= 1 && layout.separator == rows.separator
 }

@@ -2,14 +2,14 @@
 
 use crate::read::prelude::*;
 
-/// The coordinates, the weights and the labels that `reading` asks for. By default the coordinates
+/// The coordinates, the weights, the demands, the labels and the categories that `reading` asks for. By default the coordinates
 /// are the other `numeric` columns.
 pub(crate) fn of_points(
     reading: &Reading,
     header: Option<&Row>,
     width: usize,
     numeric: Columns,
-) -> Result<[Columns; 3]> {
+) -> Result<[Columns; 5]> {
     let one = |choice: &Option<String>| match choice
         .as_deref()
         .map(|choice| (choice, resolve(choice, header, width)))
@@ -21,11 +21,19 @@ pub(crate) fn of_points(
         None => Ok(Columns::default()),
     };
     let (weights, labels) = (one(&reading.weight_column)?, one(&reading.label_column)?);
+    let demands = one(&reading.demand_column)?;
+    let categories = (reading.categorical.as_deref()).map_or(Ok(Columns::default()), |choice| {
+        resolve(choice, header, width)
+    })?;
     let choice = (reading.columns.as_deref()).filter(|choice| !means_all(choice));
     let columns = choice.map_or(Ok(numeric), |choice| resolve(choice, header, width))?;
-    let is_free = |column: &usize| !weights.contains(column) && !labels.contains(column);
+    let is_free = |column: &usize| {
+        [&weights, &demands, &labels]
+            .iter()
+            .all(|taken| !taken.contains(column))
+    };
     let values = columns.iter().copied().filter(is_free);
-    Ok([values.collect(), weights, labels])
+    Ok([values.collect(), weights, demands, labels, categories])
 }
 
 pub(super) fn means_all(choice: &str) -> bool {

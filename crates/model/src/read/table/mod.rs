@@ -4,6 +4,7 @@
 
 pub(crate) mod array;
 pub(crate) mod body;
+mod categories;
 pub(crate) mod columns;
 mod directory;
 pub(crate) mod edge_list;

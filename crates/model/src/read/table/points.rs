@@ -10,11 +10,15 @@ use crate::read::prelude::*;
 /// The rows of a file, before those with missing values are left out.
 #[derive(Default)]
 struct Grid {
-    /// The coordinates and then any weights, with NaN for a missing value.
+    /// The coordinates and then any weights and demands, with NaN for a missing value.
     values: Array2<f64>,
     /// The file's columns of each.
     columns: Columns,
     weights: Columns,
+    demands: Columns,
+    categories: Columns,
+    /// Whether a missing coordinate is kept.
+    keeps_gaps: bool,
     header: Option<Row>,
     /// The line of each row, and its place among the rows below the header.
     places: Vec<(usize, usize)>,
@@ -49,7 +53,15 @@ pub(crate) fn read(mut table: Table, mut context: Context) -> Result<Dataset> {
         (words.iter_mut()).for_each(|(column, cells)| cells.push(text(row.get(*column))));
     }
     (grid.columns, grid.weights) = (table.layout.values.clone(), table.layout.weights.clone());
-    let shape = (grid.places.len(), grid.columns.len() + grid.weights.len());
+    (grid.demands, grid.categories) = (
+        table.layout.demands.clone(),
+        table.layout.categories.clone(),
+    );
+    grid.keeps_gaps = keeps_gaps(&context);
+    let shape = (
+        grid.places.len(),
+        grid.columns.len() + grid.weights.len() + grid.demands.len(),
+    );
     grid.values = Array2::from_shape_vec(shape, values).expect("a value for each row and column");
     grid.labels = (!table.layout.labels.is_empty()).then(|| words.remove(0).1);
 
@@ -57,7 +69,8 @@ pub(crate) fn read(mut table: Table, mut context: Context) -> Result<Dataset> {
         && (context.reading.columns.as_deref()).is_none_or(columns::means_all);
     if picks_columns {
         grid.drop_empty_columns();
-        table.layout.values = grid.columns.clone();
+        (table.layout.values, table.layout.categories) =
+            (grid.columns.clone(), grid.categories.clone());
     }
     let naming = (words.into_iter()).find(|(_, names)| grid.is_told_apart_by(names));
     table.layout.names = naming.iter().map(|&(column, _)| column).collect();
@@ -65,7 +78,13 @@ pub(crate) fn read(mut table: Table, mut context: Context) -> Result<Dataset> {
     if let Some(survey) = table.survey() {
         review::size(survey, grid.places.len())?;
         let layout = &table.layout;
-        let used = [&*grid.columns, &grid.weights, &layout.labels, &layout.names];
+        let used = [
+            &*grid.columns,
+            &grid.weights,
+            &grid.demands,
+            &layout.labels,
+            &layout.names,
+        ];
         picks_columns.then(|| survey.note_unused(&used.concat(), &mut context));
     }
     grid.names = naming.map(|(_, names)| names);
@@ -83,10 +102,10 @@ pub(crate) fn from_array(
     let (count, width) = values.dim();
     within(count, limits::POINTS, "points")?;
     let numeric = Columns::from_iter(usize::from(header.is_some())..width);
-    let [columns, weights, labels] =
+    let [columns, weights, demands, labels, categories] =
         columns::of_points(&context.reading, header.as_ref(), width, numeric.clone())?;
     let spelled = |column| Vec::from_iter(values.column(column).iter().map(f64::to_string));
-    let used = [&*columns, &weights].concat();
+    let used = [&*columns, &weights, &demands].concat();
     let taken = FxHashSet::from_iter(used.iter().chain(&*labels));
     let unused = numeric.iter().filter(|column| !taken.contains(column));
     let unused = Vec::from_iter(unused.map(|column| column + 1));
@@ -104,28 +123,47 @@ pub(crate) fn from_array(
         places: (0..count).map(|row| (row + 1, row)).collect(),
         columns,
         weights,
+        demands,
+        categories,
+        keeps_gaps: keeps_gaps(&context),
         header,
         ..Grid::default()
     };
     grid.finish(context)
 }
 
+fn keeps_gaps(context: &Context) -> bool {
+    context.reading.mixed && !context.reading.drop_missing
+}
+
 impl Grid {
     fn drop_empty_columns(&mut self) {
         let count = self.columns.len();
         let is_filled = |&index: &usize| {
-            index == count || self.values.column(index).iter().any(|x| !x.is_nan())
+            index >= count || self.values.column(index).iter().any(|x| !x.is_nan())
         };
         let filled = Vec::from_iter((0..self.values.ncols()).filter(is_filled));
         if filled.len() < self.values.ncols() {
             self.values = self.values.select(Axis(1), &filled);
             let kept = filled.iter().filter_map(|&index| self.columns.get(index));
             self.columns = kept.copied().collect();
+            self.categories = (self.categories.iter().copied())
+                .filter(|it| self.columns.contains(it))
+                .collect();
         }
     }
 
     fn has_gap(&self, row: usize) -> bool {
-        self.values.row(row).iter().any(|value| value.is_nan())
+        let kept = if self.keeps_gaps {
+            self.columns.len()
+        } else {
+            0
+        };
+        self.values
+            .row(row)
+            .iter()
+            .skip(kept)
+            .any(|value| value.is_nan())
     }
 
     fn is_told_apart_by(&self, names: &[String]) -> bool {
@@ -148,7 +186,16 @@ impl Grid {
             review::points(coordinates, &self.columns, header, &context.reading)?;
         }
         context.reading.weight_column = self.weights.first().map(|_| self.weights.to_string());
+        context.reading.demand_column = self.demands.first().map(|_| self.demands.to_string());
         context.reading.columns = Some(self.columns.to_string());
+        let categories =
+            Vec::from_iter((0..width).filter(|&at| self.categories.contains(&self.columns[at])));
+        if !categories.is_empty() {
+            let all = categories
+                .iter()
+                .map(|&at| called(self.columns[at], self.header.as_ref()));
+            context.note(format!("read as categories: {}", named("column", all)));
+        }
         let (gaps, kept): (Vec<_>, Vec<_>) =
             (0..self.places.len()).partition(|&row| self.has_gap(row));
         self.question_gaps(&gaps, &mut context)?;
@@ -178,11 +225,11 @@ impl Grid {
             false => self.values.select(Axis(0), &kept),
         };
         let weights = self.weights.first().map(|_| values.column(width).to_vec());
-        if let Some((line, _)) = lines()
-            .zip(weights.iter().flatten())
-            .find(|(_, weight)| **weight < 0.0)
-        {
-            bail_at!(line, "a weight cannot be negative");
+        let demands = (self.demands.first()).map(|_| values.column(values.ncols() - 1).to_vec());
+        for (what, all) in [("weight", &weights), ("demand", &demands)] {
+            if let Some((line, _)) = lines().zip(all.iter().flatten()).find(|it| *it.1 < 0.0) {
+                bail_at!(line, "a {what} cannot be negative");
+            }
         }
         values.slice_collapse(s![.., ..width]);
         if !values.is_standard_layout() {
@@ -194,6 +241,7 @@ impl Grid {
         };
         let mut dataset = context.finish(data, names, Some(column_names));
         (dataset.omitted, dataset.labels) = (omitted, labels.transpose()?);
+        (dataset.demands, dataset.categories) = (demands, categories);
         Ok(dataset)
     }
 
@@ -231,7 +279,12 @@ impl Grid {
             }
             _ => {
                 return Err(ambiguous!("values are missing in {rows}")
-                    .or(Choice::DropMissing, "to leave out such rows"));
+                    .or(Choice::DropMissing, "to leave out such rows")
+                    .or_if(
+                        !context.reading.mixed && !context.is_in_memory(),
+                        Choice::Mixed,
+                        "to compare rows by the values that they have",
+                    ));
             }
         }
         Ok(())

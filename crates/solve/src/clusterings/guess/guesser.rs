@@ -1,6 +1,6 @@
 //! The searches that suit one clustering. They take and give groups of the instance's items.
 
-use planted_certify::check::kernel::ClusterNode;
+use planted_certify::check::kernel::{ClusterNode, MedoidNode};
 use planted_certify::check::{Form, Scores};
 use planted_model::ndarray::Array2;
 use planted_model::{Clustering, Distances, Groups, Network};
@@ -26,6 +26,8 @@ enum Data<'a> {
     },
     Scores(&'a Form),
     Network(Level<PerMass>),
+    /// What each block costs with each of some medoids, the blocks' masses of 1, and whether any may be left out.
+    Costs(Array2<f64>, Vec<f64>, bool),
 }
 
 pub(crate) struct Guesser<'a> {
@@ -128,6 +130,18 @@ impl<'a> Guesser<'a> {
         }
     }
 
+    /// For k-medoids with given medoids, at whose `costs` the blocks of `root` are placed.
+    pub(crate) fn on_costs(root: &MedoidNode, costs: Array2<f64>, clock: Clock<'a>) -> Self {
+        let (limits, masses) = (root.limits(), vec![1.0; costs.nrows()]);
+        Self {
+            data: Data::Costs(costs, masses, limits.most_left_out > 0),
+            blocks: Blocks::new(&root.posed().members),
+            rules: (root.posed().constraints.bind() || limits.most_left_out > 0)
+                .then(|| Rules::new(limits.clone())),
+            clock,
+        }
+    }
+
     fn on_root(
         data: Data<'a>,
         clustering: &Clustering,
@@ -161,6 +175,9 @@ impl<'a> Guesser<'a> {
                 clustering.k(),
                 clustering.leaves_out(),
             ),
+            Data::Costs(costs, masses, leaves_out) => {
+                (Pairs::Costs(costs), &masses[..], costs.ncols(), *leaves_out)
+            }
             Data::Scores(form) => {
                 let Scores::Dense(scores) = form.scores() else {
                     unreachable!("a clustering's form has dense scores");

@@ -5,9 +5,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::exchanges;
 use super::ledger::{Gain, Ledger};
 use super::partition::{MAX_SWEEPS, NOISE, Partition};
+use super::{balance, exchanges};
 use crate::engine::clock::Clock;
 
 impl<'a, G: Gain> Partition<'a, G> {
@@ -76,7 +76,10 @@ impl<'a, G: Gain> Partition<'a, G> {
     /// need only be priced in the groups that have `changed`.
     fn descend_from(&mut self, mut changed: Vec<bool>) {
         if let Some(rules) = self.ledger.table.rules {
-            return exchanges::descend(self, rules);
+            return match rules.limits.loads {
+                Some(_) => balance::descend(self, rules),
+                None => exchanges::descend(self, rules),
+            };
         }
         let k = self.k();
         for _ in 0..MAX_SWEEPS {

@@ -4,9 +4,9 @@
 //! a flow is best when no cycle gains (Klein 1967). The same cycles mend sizes that are wrong.
 
 use super::ledger::Gain;
-use super::loads::{self, harm};
 use super::partition::{MAX_SWEEPS, NOISE, Partition};
 use super::rules::Rules;
+use super::sizes::{self, harm};
 use crate::engine::clock::Clock;
 
 /// The fewest moves that are kept in mind for each pair of groups.
@@ -19,17 +19,17 @@ pub(crate) fn descend(partition: &mut Partition<impl Gain>, rules: &Rules) {
     for sweep in 0.. {
         let (before, began_late) = (partition.merit(), partition.clock.stopped());
         if began_late {
-            loads::mend_in_haste(partition, rules);
+            sizes::mend_in_haste(partition, rules);
         } else if partition.k() > MOST_CYCLED {
             let items = Vec::from_iter(0..partition.labels.len());
-            while loads::mend(partition, rules, &items) {}
-        } else if rules.limits_loads || before.faults > 0 {
+            while sizes::mend(partition, rules, &items) {}
+        } else if rules.limits_sizes || before.faults > 0 {
             exchange(partition, rules);
         }
         move_singly(partition, rules);
         if !partition.merit().beats(before) && before.faults > 0 {
             // Items that hold several take no part in cycles.
-            loads::mend(partition, rules, &rules.linked);
+            sizes::mend(partition, rules, &rules.linked);
         }
         let after = partition.merit();
         // An answer is needed however late it is, so a sweep that the clock cut short is not the last.
@@ -159,15 +159,17 @@ fn gains(partition: &Partition<impl Gain>, rules: &Rules, lists: &[Vec<(f64, usi
             largest = largest.max(gain.abs());
         }
     }
-    for (group, &load) in partition.loads.iter().enumerate() {
-        let worth =
-            |changed: usize| match rules.excess(group, changed).cmp(&rules.excess(group, load)) {
-                std::cmp::Ordering::Less => largest * nodes as f64,
-                std::cmp::Ordering::Equal => 0.0,
-                std::cmp::Ordering::Greater => f64::NEG_INFINITY,
-            };
-        let [more, less] =
-            [Some(load + 1), load.checked_sub(1)].map(|load| load.map_or(f64::NEG_INFINITY, worth));
+    for (group, &count) in partition.counts.iter().enumerate() {
+        let worth = |changed: usize| match rules
+            .excess(group, changed)
+            .cmp(&rules.excess(group, count))
+        {
+            std::cmp::Ordering::Less => largest * nodes as f64,
+            std::cmp::Ordering::Equal => 0.0,
+            std::cmp::Ordering::Greater => f64::NEG_INFINITY,
+        };
+        let [more, less] = [Some(count + 1), count.checked_sub(1)]
+            .map(|count| count.map_or(f64::NEG_INFINITY, worth));
         (gains[group * nodes + groups], gains[groups * nodes + group]) = (more, less);
     }
     gains

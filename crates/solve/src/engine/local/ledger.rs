@@ -14,6 +14,8 @@ pub(crate) enum Pairs<'a> {
     Sparse(&'a Network),
     /// k-means on these points, one to a contiguous row.
     Points(&'a Array2<f64>),
+    /// What each item costs in each group, whatever else is there.
+    Costs(&'a Array2<f64>),
 }
 
 /// What a group is worth, by its mass and the sum of the scores within it.
@@ -69,6 +71,7 @@ impl<'a, G: Gain> Ledger<'a, G> {
             Pairs::Dense(scores) => (scores.diag().to_vec(), n),
             Pairs::Sparse(scores) => ((0..n).map(|i| scores.get(i, i)).collect(), n),
             Pairs::Points(points) => (Vec::new(), points.ncols()),
+            Pairs::Costs(_) => (Vec::new(), 0),
         };
         Self {
             table,
@@ -84,6 +87,7 @@ impl<'a, G: Gain> Ledger<'a, G> {
     fn change(&self, item: usize, group: usize, sign: f64) -> f64 {
         let (mass, own) = (self.masses[group], sign * self.table.masses[item]);
         match self.table.pairs {
+            Pairs::Costs(costs) => -sign * costs[[item, group]],
             _ if sign < 0.0 && self.sizes[group] == 1 => -self.scores[group],
             Pairs::Points(points) => {
                 -own * mass / (mass + own)
@@ -104,6 +108,7 @@ impl<'a, G: Gain> Ledger<'a, G> {
     pub(crate) fn costs(&self) -> (usize, usize) {
         match self.table.pairs {
             Pairs::Dense(_) => (6, self.items()),
+            Pairs::Costs(_) => (3, 10),
             Pairs::Sparse(scores) => (6, 10 + 4 * scores.entries() / self.items()),
             Pairs::Points(points) => (8 + points.ncols(), 30 + 4 * points.ncols()),
         }
@@ -114,7 +119,9 @@ impl<'a, G: Gain> Ledger<'a, G> {
         let score = match self.table.pairs {
             Pairs::Dense(scores) => scores[[i, j]],
             Pairs::Sparse(scores) => scores.get(i, j),
-            Pairs::Points(points) => return squared_distance(points.row(i), points.row(j)),
+            Pairs::Points(points) | Pairs::Costs(points) => {
+                return squared_distance(points.row(i), points.row(j));
+            }
         };
         let w = self.table.masses;
         let own = |i: usize| self.diagonal[i] / (w[i] * w[i]);
@@ -146,6 +153,7 @@ impl<'a, G: Gain> Ledger<'a, G> {
                 ties.fill(0.0);
                 self.masses[group] = 0.0;
             }
+            Pairs::Costs(_) => {}
             Pairs::Dense(scores) => ties.scaled_add(sign, &scores.row(item)),
             Pairs::Sparse(scores) => scores.row(item).for_each(|(j, x)| ties[j] += sign * x),
             Pairs::Points(points) => {

@@ -231,6 +231,7 @@ impl<G: Gain> Level<G> {
                 counts,
                 required: vec![false; count],
                 apart: Vec::new(),
+                loads: None,
                 ..*limits
             })
         };
@@ -240,7 +241,7 @@ impl<G: Gain> Level<G> {
             rules: self
                 .rules
                 .as_ref()
-                .filter(|rules| rules.limits_loads)
+                .filter(|rules| rules.limits_sizes)
                 .map(merge_rules),
             ..*self
         }

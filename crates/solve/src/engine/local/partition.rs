@@ -15,8 +15,10 @@ pub(crate) struct Partition<'a, G> {
     pub(crate) ledger: Ledger<'a, G>,
     pub(crate) labels: Vec<usize>,
     /// Under constraints: the sum of the counts in each group, and the number of broken links.
-    pub(crate) loads: Vec<usize>,
+    pub(crate) counts: Vec<usize>,
     clashes: usize,
+    /// The sum of the demands in each group.
+    loads: Vec<u64>,
     pub(crate) work: usize,
     pub(crate) clock: Clock<'a>,
 }
@@ -29,13 +31,19 @@ impl<'a, G: Gain> Partition<'a, G> {
         );
         let mut this = Self {
             labels: vec![k; ledger.items()],
+            counts: vec![0; k + 1],
             loads: vec![0; k + 1],
             clashes: limits.map_or(0, |limits| limits.required.iter().filter(|&&is| is).count()),
             ledger,
             work: 0,
             clock,
         };
-        this.loads[k] = limits.map_or(0, |limits| limits.counts.iter().sum());
+        this.counts[k] = limits.map_or(0, |limits| limits.counts.iter().sum());
+        this.loads[k] = limits
+            .iter()
+            .flat_map(|limits| &limits.loads)
+            .flat_map(|it| &it.demands)
+            .sum();
         for (label, group) in groups.iter().enumerate() {
             group.iter().for_each(|&item| this.place(item, label));
         }
@@ -66,8 +74,12 @@ impl<'a, G: Gain> Partition<'a, G> {
             }
         }
         if let Some(rules) = self.ledger.table.rules {
-            self.loads[old] -= rules.limits.counts[item];
-            self.loads[label] += rules.limits.counts[item];
+            self.counts[old] -= rules.limits.counts[item];
+            self.counts[label] += rules.limits.counts[item];
+            if let Some(loads) = &rules.limits.loads {
+                self.loads[old] -= loads.demands[item];
+                self.loads[label] += loads.demands[item];
+            }
             self.clashes += rules.clashes(item, label, &self.labels);
             self.clashes -= rules.clashes(item, old, &self.labels);
         }
@@ -98,8 +110,10 @@ impl<'a, G: Gain> Partition<'a, G> {
         let Some(rules) = self.ledger.table.rules else {
             return self.ledger.sizes.iter().filter(|&&size| size == 0).count();
         };
-        let excess = |(group, &load): (usize, &usize)| rules.excess(group, load);
-        self.clashes + self.loads.iter().enumerate().map(excess).sum::<usize>()
+        let excess = |(group, &count): (usize, &usize)| rules.excess(group, count);
+        self.clashes
+            + self.counts.iter().enumerate().map(excess).sum::<usize>()
+            + rules.overload(&self.loads)
     }
 
     pub(crate) fn merit(&self) -> Merit {

@@ -9,8 +9,8 @@ pub(crate) struct Rules {
     pub(crate) rivals: Vec<Vec<usize>>,
     /// The items that hold several or have rivals.
     pub(crate) linked: Vec<usize>,
-    /// Whether any load can be too small or too large, but by an empty group.
-    pub(crate) limits_loads: bool,
+    /// Whether any count can be too small or too large, but by an empty group.
+    pub(crate) limits_sizes: bool,
 }
 
 impl Rules {
@@ -24,13 +24,13 @@ impl Rules {
         let is_linked = |&item: &usize| limits.counts[item] > 1 || !rivals[item].is_empty();
         Self {
             linked: (0..n).filter(is_linked).collect(),
-            limits_loads: limits.sizes.is_some() || (1..total).contains(&limits.most_left_out),
+            limits_sizes: limits.sizes.is_some() || (1..total).contains(&limits.most_left_out),
             rivals,
             limits,
         }
     }
 
-    /// The least and the greatest load of a group, which is the sum of its items' counts.
+    /// The least and the greatest count of a group, which is the sum of its items' counts.
     pub(crate) fn range(&self, group: usize) -> [usize; 2] {
         match group == self.limits.k {
             true => [0, self.limits.most_left_out],
@@ -38,10 +38,21 @@ impl Rules {
         }
     }
 
-    /// How far a `load` is outside the group's range.
-    pub(crate) fn excess(&self, group: usize, load: usize) -> usize {
+    /// How far a `count` is outside the group's range.
+    pub(crate) fn excess(&self, group: usize, count: usize) -> usize {
         let [least, most] = self.range(group);
-        least.saturating_sub(load) + load.saturating_sub(most)
+        least.saturating_sub(count) + count.saturating_sub(most)
+    }
+
+    /// By about how many items' demands the groups' `loads` are outside their range. The last is what is left out.
+    pub(crate) fn overload(&self, loads: &[u64]) -> usize {
+        let Some([least, most]) = self.limits.loads.as_ref().map(|it| it.range) else {
+            return 0;
+        };
+        let mean = 1 + loads.iter().sum::<u64>() / self.limits.counts.len() as u64;
+        let excess =
+            |&load: &u64| (least.saturating_sub(load) + load.saturating_sub(most)).div_ceil(mean);
+        loads[..self.limits.k].iter().map(excess).sum::<u64>() as usize
     }
 
     /// How many links an item would break in `group`.

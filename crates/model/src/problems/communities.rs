@@ -3,8 +3,6 @@
 //! Both maximise a *score*: a constant, plus wᵢⱼ = aᵢⱼ − pᵢqⱼ − pⱼqᵢ for each pair that shares a group.
 //! The edges a are sparse, and the *masses* p and q are not negative.
 
-mod grid;
-
 use serde::{Deserialize, Serialize};
 
 use super::Instance;
@@ -12,12 +10,11 @@ use super::answer::{AnswerError, count_members, labels};
 use super::clusterings::entries::check_edges;
 use super::clusterings::options::is_default;
 use super::family::{Description, Family, Nouns, OTHER_DATA, Posed, Sense, Shape, Values};
+use super::grid::{Grid, lowest_bit};
 use super::links;
 use super::value::Value;
 use crate::words::real;
 use crate::{Input, Interval, Kind, Patience, ProblemError, limits};
-pub use grid::Grid;
-use grid::lowest_bit;
 
 /// What makes communities good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! Single moves that bring the groups' loads within their limits.
+//! Single moves that bring the groups' sizes within their limits.
 
 use super::ledger::Gain;
 use super::partition::Partition;
@@ -7,24 +7,25 @@ use super::rules::Rules;
 /// The places that are compared for an item once the time is up.
 const HASTY: usize = 32;
 
-/// How a move changes the broken links, and the excess of the loads.
+/// How a move changes the broken links, and the excess of the counts.
 pub(crate) fn harm(
     partition: &Partition<impl Gain>,
     rules: &Rules,
     item: usize,
     to: usize,
 ) -> [isize; 2] {
-    let (from, count, loads) = (
+    let (from, count, counts) = (
         partition.labels[item],
         rules.limits.counts[item],
-        &partition.loads,
+        &partition.counts,
     );
     let clashes = |group| rules.clashes(item, group, &partition.labels) as isize;
-    let excess =
-        |from_load, to_load| (rules.excess(from, from_load) + rules.excess(to, to_load)) as isize;
+    let excess = |from_count, to_count| {
+        (rules.excess(from, from_count) + rules.excess(to, to_count)) as isize
+    };
     [
         clashes(to) - clashes(from),
-        excess(loads[from] - count, loads[to] + count) - excess(loads[from], loads[to]),
+        excess(counts[from] - count, counts[to] + count) - excess(counts[from], counts[to]),
     ]
 }
 
@@ -35,11 +36,11 @@ fn mends(partition: &Partition<impl Gain>, rules: &Rules, item: usize, to: usize
 /// The groups that hold too little, and those that have room.
 fn takers(partition: &Partition<impl Gain>, rules: &Rules) -> [Vec<usize>; 2] {
     let count = partition.k() + usize::from(partition.ledger.table.leaves_out);
-    let is_below = |end: usize, group: usize| partition.loads[group] < rules.range(group)[end];
+    let is_below = |end: usize, group: usize| partition.counts[group] < rules.range(group)[end];
     [0, 1].map(|end| (0..count).filter(|&group| is_below(end, group)).collect())
 }
 
-/// What `item` gains at the best of the first `breadth` places where it mends a load, and that place.
+/// What `item` gains at the best of the first `breadth` places where it mends a count, and that place.
 fn best_place(
     partition: &Partition<impl Gain>,
     rules: &Rules,
@@ -47,8 +48,8 @@ fn best_place(
     (item, breadth): (usize, usize),
 ) -> Option<(f64, usize)> {
     let own = partition.labels[item];
-    let (load, [least, most]) = (partition.loads[own], rules.range(own));
-    let places = (load > least).then(|| &takers[usize::from(load > most)])?;
+    let (count, [least, most]) = (partition.counts[own], rules.range(own));
+    let places = (count > least).then(|| &takers[usize::from(count > most)])?;
     let places = places
         .iter()
         .filter(|&&to| mends(partition, rules, item, to));
@@ -58,7 +59,7 @@ fn best_place(
     gains.max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// Makes the cheapest moves of `items` that mend loads. Returns whether there were any.
+/// Makes the cheapest moves of `items` that mend counts. Returns whether there were any.
 pub(crate) fn mend(partition: &mut Partition<impl Gain>, rules: &Rules, items: &[usize]) -> bool {
     let (takers, mut moves) = (takers(partition, rules), Vec::new());
     for (place, &item) in items.iter().enumerate() {
@@ -79,13 +80,13 @@ pub(crate) fn mend(partition: &mut Partition<impl Gain>, rules: &Rules, items: &
     !moves.is_empty()
 }
 
-/// Gives each item in turn a place that mends a load, for when there is no time to compare items.
+/// Gives each item in turn a place that mends a count, for when there is no time to compare items.
 pub(crate) fn mend_in_haste(partition: &mut Partition<impl Gain>, rules: &Rules) {
     let mut open = takers(partition, rules);
     for item in 0..partition.labels.len() {
         if let Some((_, to)) = best_place(partition, rules, &open, (item, HASTY)) {
             partition.place(item, to);
-            if rules.range(to).contains(&partition.loads[to]) {
+            if rules.range(to).contains(&partition.counts[to]) {
                 open = takers(partition, rules);
             }
         }
