@@ -26,7 +26,7 @@ pub struct Claim {
     pub groups: Groups,
     /// No answer is better than this.
     pub bound: f64,
-    /// Empty, or distinct answers that are worth the same as `groups`, which is among them. The
+    /// Empty, or distinct answers that are worth the same as `groups`, which is among them, or for a ranking no more. The
     /// proof then need only bound the others.
     pub answers: Vec<Groups>,
 }

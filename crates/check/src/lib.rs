@@ -25,8 +25,9 @@ pub use rules::clusterings::{placements::MAX_PLACED, points::MAX_AXES};
 pub use rules::form::{Form, MAX_ORDER, Scores};
 pub use stability::{NearlyBest, TiltedBound};
 pub use steps::{
-    CliqueCover, CommunityStep, Cut, Division, Eigenvalues, Eta, MedoidStep, Orbit, Prices,
-    Reduction, Spectral, StabilityClaim, StarBatch, Stars, Step, Support, VertexPrices,
+    CliqueCover, CommunityStep, Core, Cut, DenseStep, Division, Eigenvalues, Eta, MedoidStep,
+    Orbit, Prices, Reduction, Spectral, StabilityClaim, StarBatch, Stars, Step, Support,
+    VertexPrices,
 };
 pub use verdict::{
     DEFAULT_GAP, Verdict, proved_score, proved_score_of_others, verify, verify_with,
@@ -37,6 +38,7 @@ pub use verdict::{
 pub mod kernel {
     pub use crate::rules::clusterings::{networks::Pencil, node::ClusterNode, points::ScatterForm};
     pub use crate::rules::communities::CommunityNode;
+    pub use crate::rules::dense::Sets;
     pub use crate::rules::limits::Limits;
     pub use crate::rules::medoids::{BestGroup, MedoidNode, Priced};
 }

@@ -121,7 +121,9 @@ impl NearlyBest {
             Instance::Clique(_)
             | Instance::IndependentSet(_)
             | Instance::Biclique(_)
-            | Instance::DisjointCliques(_) => return None,
+            | Instance::DisjointCliques(_)
+            | Instance::Dense(_)
+            | Instance::Biclusters(_) => return None,
         };
         Some(Self {
             score,

@@ -98,6 +98,10 @@ tagged! {
         Stability(Box<StabilityClaim>) = 30,
         /// A step that only k-medoids has.
         Medoids(Box<MedoidStep>) = 31,
+        /// A step about dense sets of vertices.
+        Dense(Box<DenseStep>) = 32,
+        /// As the first step: the listed answers are maximal, and no other maximal one beats the last.
+        Ranking = 33,
     }
 }
 
@@ -147,6 +151,38 @@ impl From<MedoidStep> for Step {
     fn from(step: MedoidStep) -> Self {
         Self::Medoids(step.into())
     }
+}
+
+tagged! {
+    /// The steps that bound the ratio of a set of vertices. The steps of a clustering with one group do so too.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum DenseStep {
+        /// Closes the problem with each vertex's heaviest edges.
+        Degrees = 0,
+        /// Closes it with what the later end takes of each edge of a core, by that end and then by the other.
+        Loads(Core, Packed) = 1,
+        /// Leads to one group by mean weight in a core.
+        Core(Core) = 2,
+        /// For a density: the steps that follow are about the sets of this size.
+        Size(u32) = 3,
+    }
+}
+
+impl From<DenseStep> for Step {
+    fn from(step: DenseStep) -> Self {
+        Self::Dense(step.into())
+    }
+}
+
+/// What is left of a network when vertices are taken out, each while its degree is at most a level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Core {
+    /// That level.
+    pub level: f64,
+    /// The vertices that are left, ascending.
+    pub kept: Vec<u32>,
 }
 
 /// How a subproblem of k-medoids is divided. The first child has the answers that the two lists rule out.
@@ -335,17 +371,30 @@ tagged! {
         LeastSize(u32) = 3,
         /// The item's group has at most the greatest size b: (Yc)ᵢ ≤ b·Yᵢᵢ.
         GreatestSize(u32) = 4,
+        /// For biclusters: the item's row of Y sums to at most ½ within its own side.
+        Side(u32) = 5,
     }
 }
 
 impl Cut {
+    /// Its right side, given that of a [`Self::Clique`].
+    pub fn limit(&self, of_clique: f64) -> f64 {
+        match self {
+            Self::Clique(_) => of_clique,
+            Self::Side(_) => 0.5,
+            Self::Pair(_) | Self::Triangle(_) | Self::LeastSize(_) | Self::GreatestSize(_) => 0.0,
+        }
+    }
+
     /// The items that it names.
     pub fn items(&self) -> &[u32] {
         match self {
             Self::Pair(items) => items,
             Self::Triangle(items) => items,
             Self::Clique(items) => items,
-            Self::LeastSize(item) | Self::GreatestSize(item) => std::slice::from_ref(item),
+            Self::LeastSize(item) | Self::GreatestSize(item) | Self::Side(item) => {
+                std::slice::from_ref(item)
+            }
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Verdict {
     pub status: Status,
     /// Whether the certificate lists every optimal answer, as it does where there is none to list.
     pub complete: bool,
+    /// Whether it lists maximal answers from the best down, and no other maximal one beats the last.
+    pub ranked: bool,
     /// Any claim of stability, which holds, and the number of items or pairs that its count is out of.
     pub stability: Option<(StabilityClaim, u64)>,
 }
@@ -76,12 +78,19 @@ pub fn verify_with(
             gap: None,
             status: Status::Infeasible,
             complete: false,
+            ranked: false,
             stability: None,
         });
     }
     let value = instance.value(&claim.groups)?;
-    check_list(&instance, claim)?;
-    let (mut steps, mut second) = (steps.into_iter(), None);
+    let (mut steps, mut second) = (steps.into_iter().peekable(), None);
+    let ranked = steps
+        .next_if(|step| {
+            step.as_ref()
+                .is_ok_and(|step| *step.borrow() == Step::Ranking)
+        })
+        .is_some();
+    let last = check_list(&instance, claim, ranked)?;
     let first = steps.by_ref().take_while(|step| {
         if let Ok(Step::Stability(claim)) = step.as_ref().map(Borrow::borrow) {
             second = Some(**claim);
@@ -95,6 +104,10 @@ pub fn verify_with(
     };
     let stability = second.map(check).transpose()?;
     let others = instance.bound_from_score(score);
+    require(
+        !ranked || others <= last,
+        "an answer that is not listed may beat the last",
+    )?;
     let complete = !claim.answers.is_empty() && others < value.estimate;
     let proved = if complete { value.estimate } else { others };
 
@@ -123,21 +136,31 @@ pub fn verify_with(
         gap: value.gap(bound),
         status,
         complete: complete || (is_listable && status == Status::Infeasible),
+        ranked,
         stability,
     })
 }
 
-/// The listed answers are distinct, are worth the same, and include the claim's own.
-fn check_list(instance: &Instance, claim: &Claim) -> Result<(), Rejection> {
-    let (value, mut seen) = (instance.value(&claim.groups)?, BTreeSet::new());
+/// The listed answers are distinct, and include the claim's own, which none beats. They are worth the same or, if they
+/// are `ranked`, are maximal and descend. Gives the last one's value.
+fn check_list(instance: &Instance, claim: &Claim, ranked: bool) -> Result<f64, Rejection> {
+    let (mut last, mut seen) = (instance.value(&claim.groups)?.estimate, BTreeSet::new());
     for answer in &claim.answers {
         let is_new = answer.iter().all(|group| group.is_sorted()) && seen.insert(answer);
         require(is_new, "a listed answer is repeated, or does not ascend")?;
-        let is_equal = !answer.is_empty() && instance.value(answer)? == value;
-        require(is_equal, "a listed answer has another value")?;
+        let value = instance.value(answer)?.estimate;
+        require(
+            !answer.is_empty() && (value == last || (ranked && value < last)),
+            "a listed answer has another value",
+        )?;
+        require(
+            !ranked || instance.extension(answer).is_none(),
+            "a ranked answer is not maximal",
+        )?;
+        last = value;
     }
-    let is_listed = seen.is_empty() || seen.contains(&claim.groups);
-    require(is_listed, "the list lacks the certificate's own answer")
+    let is_listed = (seen.is_empty() && !ranked) || seen.contains(&claim.groups);
+    require(is_listed, "the list lacks the certificate's own answer").map(|()| last)
 }
 
 /// The bound that `steps` prove on the score of `instance`: its vertices, its edges, or a

@@ -28,6 +28,7 @@ pub(crate) struct Job<'a> {
     pub(crate) dataset: Dataset,
     /// The most optimal answers to list, if they are asked for.
     pub(crate) list_optima: Option<usize>,
+    pub(crate) top: Option<usize>,
     pub(crate) reliance: Reliance,
 }
 
@@ -73,6 +74,7 @@ impl<'a> Job<'a> {
             notes: RefCell::default(),
             dataset,
             list_optima: None,
+            top: None,
             reliance: Reliance::default(),
         };
         job.note(&format!(
@@ -254,7 +256,9 @@ impl<'a> Job<'a> {
             "no time was left for one iteration, so nothing is written; raise --time-limit"
         );
         report.relaxation = Some(relaxation::Figures::new(&solved, &it.groups));
-        files::write(path, |out| relaxation::write(&solved, &subject, out))
+        files::write(path, |out| {
+            relaxation::write(&solved, &subject, &it.problem, out)
+        })
     }
 
     /// Does `work` that follows the solve.
@@ -294,6 +298,7 @@ impl<'a> Job<'a> {
         Settings {
             time_limit: Some(time_limit),
             list_optima: self.list_optima,
+            top: self.top,
             keep_proof: self.options.outputs.certificate.is_some(),
             cancel: Some(Arc::clone(&self.cancel)),
             ..self.options.search.settings()

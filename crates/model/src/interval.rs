@@ -100,6 +100,20 @@ impl Interval {
         (self * self).positive_part()
     }
 
+    /// The square root of the positive part.
+    #[must_use]
+    pub fn sqrt(self) -> Self {
+        let Self { low, high } = self.positive_part();
+        Self {
+            low: low.sqrt().next_down().max(0.0),
+            high: if high > 0.0 {
+                high.sqrt().next_up()
+            } else {
+                0.0
+            },
+        }
+    }
+
     /// eˣ. It trusts `libm` to be within 1 ulp, which is the factor 1 ± ε unless it underflows.
     #[inline(always)]
     #[must_use]

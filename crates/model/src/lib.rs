@@ -44,6 +44,10 @@ pub use problems::grid::Grid;
 pub use problems::medoids::{Dissimilarity, Medoids, single_below};
 pub use problems::value::{Status, Value};
 pub use problems::{Instance, Problem, bicliques::Biclique, cliques::Clique};
+pub use problems::{
+    biclusters::Biclusters,
+    dense::{Dense, DenseGoal},
+};
 pub use problems::{disjoint_cliques::DisjointCliques, independent_sets::IndependentSet};
 #[cfg(feature = "formats")]
 pub use read::{

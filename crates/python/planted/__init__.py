@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from ._communities import Communities as Communities
     from ._communities import communities as communities
     from ._communities import correlation_clustering as correlation_clustering
+    from ._dense import Biclustering as Biclustering
+    from ._dense import densest_subgraph as densest_subgraph
     from ._graphs import disjoint_cliques as disjoint_cliques
     from ._graphs import max_biclique as max_biclique
     from ._graphs import max_clique as max_clique
@@ -59,6 +61,7 @@ _HOMES = {
     "_certificate": ["Certificate"],
     "_choose": ["KTable", "choose_k"],
     "_communities": ["Communities", "communities", "correlation_clustering"],
+    "_dense": ["Biclustering", "densest_subgraph"],
     "_graphs": ["disjoint_cliques", "max_biclique", "max_clique", "max_independent_set"],
     "_kmeans": ["KMeans"],
     "_kmedoids": ["KMedoids"],

@@ -104,3 +104,11 @@ def finite(name: str, value: Any, dimensions: int) -> Reals:
 
 def indices(value: Any) -> Indices:
     return np.ascontiguousarray(value, dtype=np.uintp)
+
+
+def labelled(groups: list[Indices], count: int) -> NDArray[np.int32]:
+    """The group of each of `count` items, or -1."""
+    labels = np.full(count, -1, np.int32)
+    for label, group in enumerate(groups):
+        labels[group] = label
+    return labels

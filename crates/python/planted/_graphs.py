@@ -40,6 +40,7 @@ def max_clique(
     *,
     all: bool = False,
     max_answers: int = 1000,
+    top: int | None = None,
     min_weight: float | None = None,
     directed: str | None = None,
     matching: str | None = None,
@@ -62,6 +63,8 @@ def max_clique(
         own order. They are added exactly, so they are rounded up if their sum would pass 15 digits.
     all : bool
         Whether to list every optimal answer, up to `max_answers`, and prove that there is no other.
+    top : int, optional
+        Lists so many maximal answers, from the best down, and proves that no other beats the last.
     min_weight : float, optional
         The least entry or edge's `weight` that makes an edge. It must be given if a weight is negative,
         if a graph has an edge of weight 0, or if a matrix of varied numbers has no zeros.
@@ -92,7 +95,7 @@ def max_clique(
     Result(optimal, value=3, bound=3, groups=[['a', 'b', 'c']])
     """
     solving = Solving(
-        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None
+        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None, top=top
     )
     return Result._of(pose_clique(G, weight, min_weight, directed, matching), solving)
 
@@ -103,6 +106,7 @@ def max_independent_set(
     *,
     all: bool = False,
     max_answers: int = 1000,
+    top: int | None = None,
     min_weight: float | None = None,
     directed: str | None = None,
     matching: str | None = None,
@@ -123,7 +127,7 @@ def max_independent_set(
     [[0, 2, 4]]
     """
     solving = Solving(
-        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None
+        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None, top=top
     )
     return Result._of(pose_clique(G, weight, min_weight, directed, matching, complement=True), solving)
 
@@ -136,6 +140,7 @@ def max_biclique(
     min_right: int = 1,
     all: bool = False,
     max_answers: int = 1000,
+    top: int | None = None,
     min_weight: float | None = None,
     method: str = "auto",
     time_limit: float | None = 60,
@@ -164,7 +169,7 @@ def max_biclique(
     Result(optimal, value=4, bound=4, groups=[[0, 1], [0, 1]])
     """
     solving = Solving(
-        time_limit, prove, random_state, n_jobs, verbose, method, max_answers=max_answers if all else None
+        time_limit, prove, random_state, n_jobs, verbose, method, max_answers=max_answers if all else None, top=top
     )
     return Result._of(pose_biclique(B, left, min_left, min_right, min_weight), solving)
 

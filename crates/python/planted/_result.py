@@ -21,7 +21,7 @@ def by_name(groups: list[Indices], names: Names, right_names: Names = None, has_
             return items
         return list(side[items]) if is_from("pandas", "Index", side) else [side[item] for item in items]
 
-    return [named(group.tolist(), right_names if has_sides and g else names) for g, group in enumerate(groups)]
+    return [named(group.tolist(), right_names if has_sides and g % 2 else names) for g, group in enumerate(groups)]
 
 
 def brief(groups: Groups) -> str:
@@ -51,9 +51,9 @@ class Result:
     notes : list of str
         What else there is to know about the run.
     answers : list
-        With `all=True`, the `groups` of each optimal answer that was found.
+        With `all=True`, the `groups` of each optimal answer that was found. With `top`, those of the best few.
     complete : bool
-        Whether `answers` are proved to be all.
+        Whether `answers` are proved to be all, or to be the best.
     certificate : Certificate
     """
 

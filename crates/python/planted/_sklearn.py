@@ -27,6 +27,12 @@ if HAS_SKLEARN and not TYPE_CHECKING:
             tags.input_tags.pairwise = "precomputed" in (getattr(self, "affinity", None), self.metric)
             return tags
 
+    class Biclusterer(_base.BiclusterMixin, _base.BaseEstimator):
+        def __sklearn_tags__(self) -> Any:
+            tags = super().__sklearn_tags__()
+            tags.input_tags.sparse = True
+            return tags
+
     class Transformer(_base.ClassNamePrefixFeaturesOutMixin, _base.TransformerMixin):
         def __sklearn_tags__(self) -> Any:
             tags = super().__sklearn_tags__()
@@ -39,14 +45,17 @@ else:
         def __repr__(self) -> str:
             return f"{type(self).__name__}(n_clusters={vars(self)['n_clusters']})"
 
+    class Biclusterer(Estimator):
+        pass
+
     class Transformer:
         pass
 
 
 def require_fitted(estimator: Any) -> None:
     if HAS_SKLEARN:
-        _validation.check_is_fitted(estimator, "labels_")
-    elif not hasattr(estimator, "labels_"):
+        _validation.check_is_fitted(estimator, "certificate_")
+    elif not hasattr(estimator, "certificate_"):
         raise ValueError(f"this {type(estimator).__name__} is not fitted yet; call fit first")
 
 

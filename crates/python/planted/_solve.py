@@ -28,6 +28,7 @@ class Solving:
     gap: Any = 1e-4
     size: Any = None
     max_answers: Any = None
+    top: Any = None
     start: _checks.Reals | None = None
     # Groups to audit.
     given: list[_checks.Indices] | None = None
@@ -39,6 +40,9 @@ class Solving:
         self.prove, self.method, self.seed = bool(self.prove), str(self.method), _checks.seed(self.random_state)
         self.size = _checks.whole_or_none("size", self.size, 1)
         self.max_answers = _checks.whole_or_none("max_answers", self.max_answers, 1)
+        self.top = _checks.whole_or_none("top", self.top, 1)
+        if self.top and self.max_answers:
+            raise ValueError("pass either all=True or top, not both")
 
     def watch(self) -> Watch:
         return Watch(self.n_jobs, self.verbose, keeps_best=True)

@@ -29,7 +29,7 @@ class Verdict:
     groups : list of lists
         The answer that was checked, by name where the data have names.
     complete : bool
-        Whether the certificate lists optimal answers, and proves that there is no other.
+        Whether the certificate lists optimal answers, and proves that there is no other; or the best few.
     problem : dict
         The problem that all this is about. Check that it is the one you mean.
     input : str
@@ -78,7 +78,7 @@ def verify(
     gap : float
         A real objective is optimal within this share, whatever the solve aimed at.
     sample_weight, weight : optional
-        The weights of the rows or of the vertices, if the solve had any. For communities, the edges' attribute.
+        The weights of the rows or of the vertices, if the solve had any. For communities and dense sets, the edges' attribute.
     left : iterable, optional
         The left vertices of a bipartite graph, if the solve was given them.
     max_work, max_memory : optional
@@ -103,10 +103,10 @@ def verify(
         data, certificate, check, sample_weight, weight, left
     )
     problem = certificate.problem
-    has_sides = problem["name"] == "biclique"
+    has_sides = problem["name"] in ("biclique", "bicluster")
     names, right_names = given.names(read, has_sides) if isinstance(given, Object) else read.texts()
     groups = by_name(certificate._proof.groups(), names, right_names, has_sides)
-    if problem["name"] not in ("cluster", "segment", "communities"):
+    if problem["name"] not in ("cluster", "segment", "communities", "bicluster"):
         value, bound = (int(x) if x.is_integer() else x for x in (value, bound))
     stability = stable and {
         "slack": stable[0],
@@ -139,10 +139,10 @@ def _objects(data: Any, statement: Any, sample_weight: Any, weight: Any, left: A
     if name == "segment":
         yield picture(data)
         return
-    if name == "communities":
+    if name in ("communities", "dense"):
         yield from (_networks.similarities(data, attribute) for attribute in ([weight] if weight else ["weight", None]))
         return
-    if name != "cluster":
+    if name not in ("cluster", "bicluster"):
         yield (
             _networks.bipartite(data, left, may_pack)
             if name == "biclique"

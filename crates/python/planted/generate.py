@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._checks import Indices, Reals, one_of, real, whole
+from ._checks import Indices, Reals, labelled, one_of, real, whole
 from ._watch import Watch
 
 __all__ = [
     "balls",
     "biclique",
+    "biclusters",
     "blobs",
     "clique",
     "communities",
@@ -48,10 +49,7 @@ def _graph(kind: str, seed: int, *parameters: object) -> tuple[NDArray[Any], lis
 
 def _labelled(kind: str, seed: int, *parameters: object) -> tuple[NDArray[Any], NDArray[np.int32]]:
     instance, groups = _make(kind, seed, *parameters)
-    labels = np.full(len(instance), -1, np.int32)
-    for label, group in enumerate(groups):
-        labels[group] = label
-    return instance, labels
+    return instance, labelled(groups, len(instance))
 
 
 def _sizes(name: str, sizes: Sequence[int], count: int | None = None) -> list[int]:
@@ -102,6 +100,15 @@ def biclique(
 ) -> Graph:
     """A 0/1 matrix of this shape with a block of ones of this size, and the noise of `clique`."""
     return _graph("biclique", seed, _sizes("shape", shape, 2), _sizes("size", size, 2), _noise(density, adversary))
+
+
+def biclusters(
+    shape: Sequence[int], k: int, size: Sequence[int], noise: float = 0.5, *, seed: int = 0
+) -> tuple[Reals, NDArray[np.int32], NDArray[np.int32]]:
+    """A table with `k` blocks of ones of this size, under Gaussian noise; then its rows' labels, and its columns'."""
+    blocks = whole("k", k), _sizes("size", size, 2), real("noise", noise)
+    table, groups = _make("biclusters", seed, _sizes("shape", shape, 2), *blocks)
+    return table, labelled(groups[::2], len(table)), labelled(groups[1::2], table.shape[1])
 
 
 def power_law(vertices: int, edges: int, size: int, exponent: float = 2.5, *, seed: int = 0) -> tuple[Any, Any]:

@@ -106,7 +106,7 @@ pub(crate) fn verify(
                 it.value,
                 it.bound,
                 it.gap,
-                it.complete,
+                it.complete || it.ranked,
                 it.stability.map(|(claim, _)| (claim.slack, claim.at_most)),
             ))),
             Err(Rejection::OtherInput) => Ok(None),

@@ -17,6 +17,7 @@ use crate::worker::Watch;
 pub(crate) enum Recipe {
     DisjointCliques(Vec<usize>, usize, Edges),
     Biclique([usize; 2], [usize; 2], Edges),
+    Biclusters([usize; 2], usize, [usize; 2], f64),
     PowerLaw(usize, usize, f64, usize),
     Communities(Vec<usize>, f64, f64),
     Similarities(Vec<usize>, usize, f64, f64, Law),
@@ -71,6 +72,9 @@ impl Recipe {
             }
             Self::Blobs(sizes, dimension, separation) => {
                 synth::blobs(&sizes, dimension, separation, seed)?.map(Data::Points)
+            }
+            Self::Biclusters(shape, k, size, noise) => {
+                synth::biclusters(shape, k, size, noise, seed)?.map(Data::Points)
             }
             Self::Ring(inner, outer) => synth::ring(inner, outer, seed)?.map(Data::Points),
             Self::Image(width, height, sigma) => {

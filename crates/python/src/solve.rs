@@ -30,6 +30,7 @@ pub(crate) struct Solving<'py> {
     method: String,
     size: Option<usize>,
     max_answers: Option<usize>,
+    top: Option<usize>,
     start: Option<PyReadonlyArray2<'py, f64>>,
     given: Option<Vec<PyReadonlyArray1<'py, usize>>>,
     clean_up: bool,
@@ -48,6 +49,7 @@ impl Solving<'_> {
             guess_only: !self.prove,
             start: self.start.as_ref().map(|it| it.as_array().to_owned()),
             list_optima: self.max_answers,
+            top: self.top,
             ..Settings::default()
         })
     }

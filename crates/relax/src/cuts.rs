@@ -21,11 +21,7 @@ pub(crate) fn row(form: &Form, cut: &Cut, roots: &Array1<f64>, clique_limit: f64
     form.for_each_term(cut, |i, j, a| terms.push((i, j, a / (roots[i] * roots[j]))));
     Row {
         terms,
-        limit: if let Cut::Clique(_) = cut {
-            clique_limit
-        } else {
-            0.0
-        },
+        limit: cut.limit(clique_limit),
     }
 }
 
@@ -43,6 +39,7 @@ pub(crate) fn renamed(cut: &Cut, name: impl Fn(u32) -> u32) -> Option<Cut> {
         Cut::Clique(_) => Cut::Clique(items.into()),
         Cut::LeastSize(_) => Cut::LeastSize(items[0]),
         Cut::GreatestSize(_) => Cut::GreatestSize(items[0]),
+        Cut::Side(_) => Cut::Side(items[0]),
     })
 }
 

@@ -20,7 +20,7 @@ pub(crate) enum Demand {
 /// The demands of `form`, in the order of its relaxation's standing rows.
 pub(crate) fn of(form: &Form) -> Vec<Demand> {
     let Some(limits) = form.limits() else {
-        return Vec::new();
+        return sides(form).map(Demand::Size).collect();
     };
     let (items, total) = (0..form.order() as u32, limits.counts.iter().sum());
     let [least, most] = limits.sizes.unwrap_or([1, total]);
@@ -32,6 +32,12 @@ pub(crate) fn of(form: &Form) -> Vec<Demand> {
         .chain(placed.map(Demand::Placed))
         .chain(few.then_some(Demand::FewLeftOut))
         .collect()
+}
+
+fn sides(form: &Form) -> impl Iterator<Item = Cut> {
+    (0..form.order() as u32)
+        .filter(|_| form.has_sides())
+        .map(Cut::Side)
 }
 
 /// Whether every (Yc)ᵢ is 1, so that a cut on a size needs only the diagonal.
@@ -58,7 +64,9 @@ pub fn standing_terms(form: &Form) -> usize {
 pub(crate) fn rows(form: &Form, roots: &Array1<f64>) -> Vec<Row> {
     let (Some(limits), n, are_short) = (form.limits(), form.order(), has_short_size_cuts(form))
     else {
-        return Vec::new();
+        return sides(form)
+            .map(|cut| cuts::row(form, &cut, roots, 0.0))
+            .collect();
     };
     let ([least, most], w) = (limits.sizes.unwrap_or_default(), form.masses());
     let diagonal = |i: usize, size: f64| Row {

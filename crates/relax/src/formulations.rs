@@ -59,6 +59,7 @@ pub fn disjoint_cliques(form: &Form) -> Relaxation {
 ///
 /// Where nothing may be left out, Xu = u. X ⪯ I follows from the rest, but speeds the solver.
 /// Limits on sizes and on what is left out are further inequalities, and links merge or forbid pairs.
+/// Biclusters have no u, and each row of X sums to at most ½ within its own side.
 ///
 /// # Certificate
 /// η ≥ 0 off the forbidden pairs, λ (≥ 0 where items may be left out), and μ with μI − M ⪰ 0 for
@@ -69,6 +70,7 @@ pub fn clustering(form: &Form) -> Relaxation {
     relaxation.rows = demands::rows(form, &root_masses(form));
     relaxation.standing_rows = relaxation.rows.len();
     match form.leaves_out() {
+        _ if form.has_sides() => {}
         true => relaxation.bounded_vector = Some(root_masses(form)),
         false => relaxation.fixed_vector = Some(root_masses(form)),
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::iter::zip;
 
-use planted_model::{Dataset, Groups, Image, Input, labels, write};
+use planted_model::{Dataset, Groups, Image, Input, Names, Problem, Shape, labels, write};
 
 use crate::report::Report;
 use crate::{palette, wording};
@@ -40,7 +40,11 @@ fn paint<const CHANNELS: usize>(
 
 /// Writes the groups as CSV, with the rows that `dataset` omitted, or the segments as PNG.
 pub fn write_groups(report: &Report, dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
-    let (groups, subject) = (&report.solution.groups, &report.subject);
+    let (groups, problem, subject) = (
+        &report.solution.groups,
+        &report.solution.problem,
+        &report.subject,
+    );
     let label = |group: usize| match subject.input {
         Input::Bipartite(_) => wording::SIDES[group].to_owned(),
         _ => (group + 1).to_string(),
@@ -48,8 +52,14 @@ pub fn write_groups(report: &Report, dataset: &Dataset, out: &mut dyn Write) -> 
     let colour = |group: Option<usize>| group.map_or(palette::UNASSIGNED, palette::colour);
     match subject.input {
         Input::Image(_) => paint(report, colour, out),
-        Input::Graph(_) | Input::Bipartite(_) => {
-            let row = |group: usize, item| (subject.names_of(group).get(item), label(group));
+        _ if matches!(problem, Problem::Bicluster { .. }) => {
+            write_blocks(groups, |side| subject.names_of(problem, side), out)
+        }
+        _ if problem.description().shape != Shape::Partition
+            || matches!(subject.input, Input::Graph(_)) =>
+        {
+            let row =
+                |group: usize, item| (subject.names_of(problem, group).get(item), label(group));
             let rows = |group: usize| groups[group].iter().map(move |&item| row(group, item));
             write::labels((0..groups.len()).flat_map(rows), out)
         }
@@ -98,6 +108,31 @@ pub fn write_groups(report: &Report, dataset: &Dataset, out: &mut dyn Write) -> 
             out.flush()
         }
     }
+}
+
+/// Writes the bicluster of every row and every column, which have these `names`.
+pub fn write_blocks<'a>(
+    groups: &Groups,
+    names: impl Fn(usize) -> &'a Names,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    writeln!(out, "item,group,side")?;
+    for (side, noun) in wording::AXES.into_iter().enumerate() {
+        let (own, names) = (
+            Vec::from_iter(groups.iter().skip(side).step_by(2).cloned()),
+            names(side),
+        );
+        for (item, block) in labels(&own, names.count()).into_iter().enumerate() {
+            writeln!(
+                out,
+                "{},{},{noun}",
+                write::cell(&names.get(item)),
+                block.map_or(String::new(), |it| (it + 1).to_string())
+            )?;
+        }
+    }
+    out.flush()
 }
 
 /// The labels of `rival`, with each group numbered as the one of `groups` that it shares most with, while that is free.

@@ -4,7 +4,7 @@ use planted_model::words::{counted, real, rounded};
 use planted_model::{Groups, Input, Instance, Names, Problem, Shape, left_out};
 
 use crate::subject::Subject;
-use crate::wording::{SIDES, printable};
+use crate::wording::{AXES, SIDES, printable};
 
 /// Past these, a list is cut short: the JSON has it all.
 const MOST_NAMES: usize = 60;
@@ -24,9 +24,21 @@ pub(crate) fn unassigned(
 }
 
 /// Says how many optimal `answers` there are, and shows the first ones.
-pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> Vec<String> {
+pub(crate) fn listing(
+    subject: &Subject,
+    problem: &Problem,
+    answers: &[Groups],
+    [complete, is_ranked]: [bool; 2],
+) -> Vec<String> {
     let count = counted(answers.len(), "optimal answer", "optimal answers");
+    let maximal = counted(answers.len(), "maximal answer", "maximal answers");
     let mut all = vec![match (complete, answers.len()) {
+        (true, _) if is_ranked => {
+            format!("top: {maximal}, and it is proved that no other beats the last")
+        }
+        (false, _) if is_ranked => {
+            format!("listed: {maximal}, with no proof that no other beats the last")
+        }
         (true, 1) => "all: this optimal answer is proved to be the only one".to_owned(),
         (true, _) => format!("all: {count}, and it is proved that there is no other"),
         (false, _) => format!("listed: {count}, with no proof that there is no other"),
@@ -36,7 +48,11 @@ pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> 
             1 => line,
             _ => format!("answer {number}, {line}"),
         };
-        all.extend(lines(subject, groups, None).into_iter().map(titled));
+        all.extend(
+            lines(subject, problem, groups, None)
+                .into_iter()
+                .map(titled),
+        );
     }
     let more = answers
         .len()
@@ -49,13 +65,22 @@ pub(crate) fn listing(subject: &Subject, answers: &[Groups], complete: bool) -> 
 /// A line for each of the first groups, which any `medoids` name.
 pub(crate) fn lines(
     subject: &Subject,
+    problem: &Problem,
     groups: &[Vec<usize>],
     medoids: Option<&[usize]>,
 ) -> Vec<String> {
+    let shape = problem.description().shape;
     let of_group = |(index, group): (usize, &Vec<usize>)| {
         let title = match subject.input {
             Input::Bipartite(_) => SIDES[index].to_owned(),
-            Input::Graph(_) if groups.len() == 1 => "vertices".to_owned(),
+            _ if shape == Shape::Sides => {
+                format!("bicluster {}, {}s", index / 2 + 1, AXES[index % 2])
+            }
+            _ if groups.len() == 1
+                && (shape == Shape::Subsets || matches!(subject.input, Input::Graph(_))) =>
+            {
+                "vertices".to_owned()
+            }
             Input::Image(_) => format!("segment {}", index + 1),
             _ => match medoids {
                 Some(all) => format!(
@@ -66,7 +91,7 @@ pub(crate) fn lines(
                 None => format!("group {}", index + 1),
             },
         };
-        line(subject, &title, group, subject.names_of(index))
+        line(subject, &title, group, subject.names_of(problem, index))
     };
     let mut lines = Vec::from_iter(groups.iter().enumerate().take(MOST_GROUPS).map(of_group));
     if groups.len() > MOST_GROUPS {

@@ -12,7 +12,9 @@ impl Report<'_> {
         let (subject, solution, problem) = (&self.subject, &self.solution, &self.solution.problem);
         let (members, details) = (solution.members(), self.clustering());
         let mut lists = |groups: &[Vec<usize>]| -> Value {
-            let named = |(index, group): (usize, &Vec<usize>)| list(group, subject.names_of(index));
+            let named = |(index, group): (usize, &Vec<usize>)| {
+                list(group, subject.names_of(problem, index))
+            };
             groups.iter().enumerate().map(named).collect()
         };
         let (groups, answers) = (
@@ -56,6 +58,8 @@ impl Report<'_> {
         let ambiguous = Some(self.ambiguous()).filter(|items| !items.is_empty());
         let sometimes = json!({
             "complete": self.is_listing.then_some(solution.complete),
+        "values": solution.details.ranking.as_ref().map(|all| Vec::from_iter(all.iter().copied().map(number))),
+        "threshold": if let Problem::Bicluster { threshold, .. } = problem { *threshold } else { None },
             "centres": centres,
             "medoids": self.medoids().map(|all| list(all, subject.names)),
             "loads": groups::loads(problem, &members),
@@ -79,6 +83,7 @@ impl Report<'_> {
         let mut record =
             Map::from_iter(entries(always).chain(entries(sometimes).filter(|it| !it.1.is_null())));
         // The macro would copy these.
+        record.extend(sides(problem, &groups));
         record.insert("groups".into(), groups);
         record.extend(self.is_listing.then(|| ("answers".into(), answers.into())));
         record
@@ -97,6 +102,23 @@ fn entries(object: Value) -> impl Iterator<Item = (String, Value)> {
         unreachable!("it is written as one")
     };
     entries.into_iter()
+}
+
+/// The rows of each bicluster among the listed `groups`, and the columns.
+pub(crate) fn sides(problem: &Problem, groups: &Value) -> impl Iterator<Item = (String, Value)> {
+    let keys = ["row_groups", "column_groups"].into_iter().enumerate();
+    let side = |side: usize| {
+        groups
+            .as_array()
+            .into_iter()
+            .flatten()
+            .skip(side)
+            .step_by(2)
+            .cloned()
+            .collect()
+    };
+    keys.filter(move |_| matches!(problem, Problem::Bicluster { .. }))
+        .map(move |(place, key)| (key.to_owned(), side(place)))
 }
 
 pub(crate) fn named(items: &[usize], names: &Names) -> Value {

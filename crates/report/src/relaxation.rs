@@ -51,9 +51,14 @@ impl Figures {
 }
 
 /// Writes X as CSV, with the items' names above and beside it.
-pub fn write(relaxation: &Relaxation, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    relaxation: &Relaxation,
+    subject: &Subject,
+    problem: &planted_model::Problem,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (matrix, mut out) = (relaxation.matrix(), io::BufWriter::new(out));
-    let [rows, columns] = [0, 1].map(|side| subject.names_of(side));
+    let [rows, columns] = [0, 1].map(|side| subject.names_of(problem, side));
     (0..matrix.ncols()).try_for_each(|j| write!(out, ",{}", cell(&columns.get(j))))?;
     for (i, row) in matrix.rows().into_iter().enumerate() {
         write!(out, "\n{}", cell(&rows.get(i)))?;

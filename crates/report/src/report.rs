@@ -99,7 +99,7 @@ impl<'a> Report<'a> {
             notes: solution.notes.clone(),
             certified_bound: [solution.bound, solution.certified_bound]
                 [usize::from(settings.keep_proof)],
-            is_listing: settings.list_optima.is_some(),
+            is_listing: settings.lists(),
             solution,
         })
     }

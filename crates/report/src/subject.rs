@@ -1,7 +1,7 @@
 //! The data that a report is about, and what is said of them before any answer.
 
 use planted_model::{
-    Dataset, Input, Metric, Names, Objective, Parameter, Problem, ProblemError, Reading,
+    Dataset, Input, Metric, Names, Objective, Parameter, Problem, ProblemError, Reading, Shape,
 };
 use planted_solve::{Method, SolveError};
 
@@ -47,10 +47,10 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The names that the members of this group go by: a biclique's right side has its own.
-    pub(crate) fn names_of(&self, group: usize) -> &'a Names {
-        match (self.input, self.column_names) {
-            (Input::Bipartite(_), Some(right)) if group == 1 => right,
+    /// The names that the members of this group go by: a right side, or a block's columns, have their own.
+    pub(crate) fn names_of(&self, problem: &Problem, group: usize) -> &'a Names {
+        match self.column_names {
+            Some(right) if group % 2 == 1 && problem.description().shape == Shape::Sides => right,
             _ => self.names,
         }
     }
@@ -95,6 +95,17 @@ impl<'a> Subject<'a> {
 
     /// A warning that the distances of `problem` may not be those that are meant.
     pub fn warning(&self, problem: &Problem) -> Option<String> {
+        if let Problem::Dense { .. } = problem {
+            let mut loops = 0;
+            self.input
+                .visit_edges(|i, j, _| loops += usize::from(i == j));
+            return (loops > 0).then(|| {
+                format!(
+                    "passed over: {}",
+                    planted_model::words::counted(loops, "loop", "loops")
+                )
+            });
+        }
         let Problem::Cluster {
             standardize,
             options,

@@ -37,8 +37,13 @@ pub fn one(report: &Report) -> String {
     lines.extend(wording::conditions(problem).chain(report.further_lines()));
     lines.extend(report.labels.iter().flat_map(|it| judgement(it, report)));
     lines.extend(match &solution.answers[..] {
-        [] => groups::lines(subject, &members, report.medoids()),
-        answers => groups::listing(subject, answers, solution.complete),
+        [] => groups::lines(subject, problem, &members, report.medoids()),
+        answers => groups::listing(
+            subject,
+            problem,
+            answers,
+            [solution.complete, solution.details.ranking.is_some()],
+        ),
     });
     lines.extend(groups::load_line(problem, &members));
     lines.extend(centres(report).into_iter().flatten());

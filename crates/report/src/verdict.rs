@@ -6,7 +6,7 @@ use planted_model::{Dataset, Status};
 use serde_json::{Value, json};
 
 use crate::groups::medoids;
-use crate::record::{named, number};
+use crate::record::{named, number, sides};
 use crate::subject::Subject;
 use crate::{groups, reliance, wording};
 
@@ -18,7 +18,7 @@ pub fn json(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     );
     let lists = |groups: &[Vec<usize>]| -> Value {
         let each = groups.iter().enumerate();
-        each.map(|(index, group)| named(group, subject.names_of(index)))
+        each.map(|(index, group)| named(group, subject.names_of(problem, index)))
             .collect()
     };
     let mut record = json!({
@@ -34,7 +34,11 @@ pub fn json(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     (record["groups"], record["statement"]["reading"]) = (lists(&members), json!(dataset.reading));
     if verdict.complete || !claim.answers.is_empty() {
         record["answers"] = claim.answers.iter().map(|groups| lists(groups)).collect();
-        record["complete"] = verdict.complete.into();
+        record["complete"] = (verdict.complete || verdict.ranked).into();
+        record["ranked"] = verdict.ranked.into();
+    }
+    for (key, groups) in Vec::from_iter(sides(problem, &record["groups"])) {
+        record[key] = groups;
     }
     if let Some((it, _)) = verdict.stability {
         record["stability"] = reliance::verified(problem, it.slack, it.at_most);
@@ -78,10 +82,16 @@ pub fn text(subject: &Subject, dataset: &Dataset, claim: &Claim, verdict: Verdic
     lines.extend(match &claim.answers[..] {
         [] => groups::lines(
             subject,
+            problem,
             &members,
             medoids(subject.input, problem, &members).as_deref(),
         ),
-        answers => groups::listing(subject, answers, verdict.complete),
+        answers => groups::listing(
+            subject,
+            problem,
+            answers,
+            [verdict.complete || verdict.ranked, verdict.ranked],
+        ),
     });
     lines.extend(groups::load_line(problem, &members));
     let unassigned = groups::unassigned(subject, problem, &members);

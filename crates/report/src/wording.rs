@@ -11,6 +11,9 @@ use crate::subject::Subject;
 /// What a biclique's groups are called.
 pub const SIDES: [&str; 2] = ["left", "right"];
 
+/// What the members of a bicluster's two groups are called.
+pub const AXES: [&str; 2] = ["row", "column"];
+
 /// A number that is measured and not proved, to five significant digits.
 pub(crate) fn measured(value: f64) -> String {
     real(rounded(value, 5))
@@ -57,6 +60,20 @@ pub fn answer(input: Input, problem: &Problem, worth: f64) -> String {
     let (nouns, has_k) = (problem.nouns(), problem.description().k.is_some());
     let amount = match (nouns.unit, input) {
         (None, _) => real(worth),
+        (Some([one, many]), _) if !problem.counts() => {
+            let mut has_weights = false;
+            input.visit_edges(|i, j, weight| has_weights |= i != j && weight != 1.0);
+            let unit = if worth == 1.0 && !has_weights {
+                one
+            } else {
+                many
+            };
+            format!(
+                "{} {}",
+                real(worth),
+                unit.replacen("edges", if has_weights { "in weight" } else { "edges" }, 1)
+            )
+        }
         (_, Input::Graph(graph)) if graph.weights().is_some() && !has_k => {
             format!("weight {worth}")
         }

@@ -32,7 +32,9 @@ pub(crate) fn follow_method(best: &mut Incumbent) -> Result<(), SolveError> {
         Method::Auto => family.solve(best),
         method => methods::run(method, best)?,
     }
-    if let Some(most) = best.run.settings.list_optima {
+    if let Some(count) = best.run.settings.top {
+        optima::ranking::rank(best, count.max(1), |listing| family.list(listing));
+    } else if let Some(most) = best.run.settings.list_optima {
         optima::list(best, most, |listing| family.list(listing));
     }
     Ok(())
@@ -52,9 +54,8 @@ pub(crate) fn with_incumbent(
             settings.gap
         )));
     }
-    if settings.list_optima.is_some() && !problem.description().lists_optima {
-        let refusal =
-            "every optimal answer is listed only for cliques, independent sets and bicliques";
+    if settings.lists() && !problem.description().lists_optima {
+        let refusal = "answers are listed only for cliques, independent sets and bicliques";
         return Err(SolveError::Settings(refusal.into()));
     }
     on_threads(settings, || {

@@ -13,5 +13,7 @@ pub(crate) fn family<'a>(instance: &'a Instance) -> &'a dyn Family {
         Instance::Clustering(posed) => posed,
         Instance::Communities(posed) => posed,
         Instance::Medoids(posed) => posed,
+        Instance::Dense(posed) => posed,
+        Instance::Biclusters(posed) => posed,
     }
 }

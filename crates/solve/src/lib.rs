@@ -2,10 +2,12 @@
 
 mod audit;
 mod bicliques;
+mod biclusters;
 mod cliques;
 mod clusterings;
 mod communities;
 mod constraint_cost;
+mod dense;
 mod disjoint_cliques;
 mod driver;
 mod engine;
@@ -33,8 +35,8 @@ pub use error::SolveError;
 pub use planted_certify::{Certificate, Rejection, Verdict, verify, verify_within};
 pub use planted_model as model;
 pub use planted_model::{
-    Bipartite, ClusterOptions, CommunityObjective, CommunityOptions, Digraph, Graph, Groups, Image,
-    Input, Metric, Network, Objective, PixelKernel, Problem, Status,
+    Bipartite, ClusterOptions, CommunityObjective, CommunityOptions, DenseGoal, Digraph, Graph,
+    Groups, Image, Input, Metric, Network, Objective, PixelKernel, Problem, Status,
 };
 pub use planted_sdp::Program;
 pub use settings::{Method, Progress, ProgressCallback, Settings};

@@ -73,6 +73,8 @@ pub struct Settings {
     /// For cliques, independent sets and bicliques: once the optimum is proved, lists the optimal
     /// answers, up to this many, and seeks a proof that there are no others.
     pub list_optima: Option<usize>,
+    /// For the same problems, in place of that: lists so many maximal answers, from the best down, and seeks a proof that no other beats the last.
+    pub top: Option<usize>,
     /// Whether a search tree is written down for the certificate, as it is by default. A long one
     /// goes to a temporary file. Without it the bound is the same, but the certificate may be weaker.
     pub keep_proof: bool,
@@ -94,10 +96,18 @@ impl Default for Settings {
             start: None,
             guess_only: false,
             list_optima: None,
+            top: None,
             keep_proof: true,
             cancel: None,
             progress: None,
         }
+    }
+}
+
+impl Settings {
+    /// Whether they ask for a list of answers.
+    pub fn lists(&self) -> bool {
+        self.list_optima.or(self.top).is_some()
     }
 }
 

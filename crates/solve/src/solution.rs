@@ -26,9 +26,9 @@ pub struct Solution {
     /// items are the superpixels in `problem` or, without those, its pixels.
     pub groups: Groups,
     /// If the settings ask for them and the optimum is proved, optimal answers in ascending order,
-    /// with `groups` among them. No vertex of weight 0 is in any.
+    /// with `groups` among them. No vertex of weight 0 is in any. The top few come from the best down.
     pub answers: Vec<Groups>,
-    /// Whether `answers` were asked for, and are proved to be all.
+    /// Whether `answers` were asked for, and are proved to be all, or to be the best.
     pub complete: bool,
     /// What gave the bound.
     pub method: &'static str,
@@ -50,6 +50,8 @@ pub struct Solution {
 pub struct Details {
     /// Those of a clustering or a segmentation. Communities have at most its `conflict`.
     pub clustering: Option<ClusterDetails>,
+    /// If the settings ask for the top few, and the optimum is proved: the value of each of the `answers`.
+    pub ranking: Option<Vec<f64>>,
     /// A caller may put the answer's [`stability`](crate::stability()) here, and the certificate then has it.
     pub stability: Option<Stability>,
 }
@@ -64,11 +66,18 @@ impl Solution {
             digest: input.digest(),
             gap: self.tolerance,
         };
+        // A ranking without its proof would be no valid list.
+        let is_unproved = self.details.ranking.is_some()
+            && !matches!(self.proof.steps().next(), Some(Ok(step)) if *step == planted_certify::Step::Ranking);
         Certificate {
             statement,
             groups: self.groups.clone(),
             bound: self.certified_bound,
-            answers: self.answers.clone(),
+            answers: if is_unproved {
+                Vec::new()
+            } else {
+                self.answers.clone()
+            },
             proof: (self.details.stability.iter()).fold(self.proof.clone(), |proof, stability| {
                 stability.after(proof)
             }),

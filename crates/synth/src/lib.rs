@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod adversary;
+mod biclusters;
 mod blocks;
 mod graphs;
 mod image;
@@ -12,6 +13,7 @@ mod random;
 mod weights;
 
 pub use adversary::Attack;
+pub use biclusters::biclusters;
 pub use blocks::block_model;
 pub use graphs::{Noise, biclique, clique, dense_subgraph, disjoint_cliques};
 pub use image::image;

@@ -94,6 +94,11 @@ impl Experiment {
             self.measures = self.problem.usual_measures();
         }
         ensure!(
+            self.problem.takes_commands() || (self.methods.is_empty() && self.generator.is_none()),
+            "{} takes no outside generator or method",
+            name(self.problem)
+        );
+        ensure!(
             self.methods.len() <= MAX_METHODS,
             "an experiment may have at most {MAX_METHODS} methods"
         );

@@ -29,6 +29,8 @@ pub(super) enum Family {
     /// The stochastic block model, sought by modularity.
     #[serde(alias = "sbm")]
     Communities,
+    /// Blocks of ones in a table with Gaussian noise.
+    Bicluster,
 }
 
 impl Family {
@@ -49,8 +51,13 @@ impl Family {
                 vec![number(Dimension, 2.0)],
             ),
             Self::Communities => (vec![K, Size, Alpha, Beta], vec![], vec![]),
+            Self::Bicluster => (
+                vec![Order, K, Size, Deviation],
+                vec![LeftOrder, LeftSize],
+                vec![],
+            ),
         };
-        if matches!(self, Self::Kmeans | Self::Communities) {
+        if matches!(self, Self::Kmeans | Self::Communities | Self::Bicluster) {
             // These have no noise of their own.
         } else if self == Self::MeanWeight {
             let Weights { alpha, beta, law } = Weights::thesis(planted_synth::Law::Averaged);
@@ -120,7 +127,7 @@ impl Family {
             Self::DisjointCliques | Self::Kmeans => &[Blind, ClosedForm, Tight, FirstOrder, Auto],
             Self::MeanWeight => &[Blind, ClosedForm, Tight, FirstOrder, ClosedFormTable, Auto],
             Self::DenseSubgraph => &[Blind, FirstOrder, Auto],
-            Self::Communities => &[Blind, Auto],
+            Self::Communities | Self::Bicluster => &[Blind, Auto],
         }
     }
 
@@ -128,6 +135,11 @@ impl Family {
     pub(super) fn usual_measures(self) -> BTreeSet<Measure> {
         let first = self.measures().iter().copied().take(4);
         first.filter(|measure| !measure.is_timed()).collect()
+    }
+
+    /// Whether its answers are files of `item,group`, as outside commands write them.
+    pub(super) fn takes_commands(self) -> bool {
+        self != Self::Bicluster
     }
 
     /// What its instances are.
@@ -138,7 +150,7 @@ impl Family {
             }
             Self::Biclique => Kind::Bipartite,
             Self::MeanWeight => Kind::Similarity,
-            Self::Kmeans => Kind::Points,
+            Self::Kmeans | Self::Bicluster => Kind::Points,
         }
     }
 
@@ -165,6 +177,10 @@ impl Family {
             Self::DisjointCliques => Problem::DisjointCliques { k: planted.len() },
             Self::MeanWeight => cluster(planted.len(), Objective::MeanWeight, None),
             Self::DenseSubgraph => cluster(1, Objective::MeanWeight, planted.first().map(Vec::len)),
+            Self::Bicluster => Problem::Bicluster {
+                k: planted.len() / 2,
+                threshold: None,
+            },
             Self::Kmeans => cluster(planted.len(), Objective::KMeans, None),
             Self::Communities => Problem::Communities {
                 objective: CommunityObjective::Modularity,
@@ -178,8 +194,10 @@ impl Family {
         let [first, second] = [first, second].map(|groups| {
             let mut groups = groups.clone();
             groups.iter_mut().for_each(|group| group.sort_unstable());
-            if self != Self::Biclique {
-                groups.sort();
+            match self {
+                Self::Biclique => {}
+                Self::Bicluster => groups.as_chunks_mut::<2>().0.sort(),
+                _ => groups.sort(),
             }
             groups
         });
@@ -229,6 +247,11 @@ impl Family {
                 seed,
             )?
             .map(Data::Graph),
+            Self::Bicluster => {
+                let [shape, size] = sides(point).map(|pair| pair.map(|side| side as usize));
+                planted_synth::biclusters(shape, count(K), size, point.number(Deviation), seed)?
+                    .map(Data::Points)
+            }
             Self::Kmeans => {
                 planted_synth::balls(&sizes()?, count(Dimension), point.number(Separation), seed)?
                     .map(Data::Points)

@@ -36,6 +36,7 @@ pub(super) enum Parameter {
     Missing,
     Dimension,
     Separation,
+    Deviation,
     /// One of an outside generator.
     #[serde(untagged)]
     Own(OwnName),
@@ -56,6 +57,7 @@ impl Parameter {
             Self::Alpha => "mean weight inside α",
             Self::Beta => "mean weight between β",
             Self::Missing => "share of the clique's edges missing",
+            Self::Deviation => "deviation of the noise",
             Self::Separation => "distance between centres",
             Self::Attack | Self::Law | Self::Dimension | Self::Own(_) => return name(self),
         };
@@ -74,7 +76,9 @@ impl Parameter {
                 value.number().is_some_and(|x| (0.0..=1.0).contains(&x)),
                 "a number from 0 to 1",
             ),
-            Self::Separation | Self::Own(_) => return value.objection_as_number(),
+            Self::Separation | Self::Deviation | Self::Own(_) => {
+                return value.objection_as_number();
+            }
             _ => (
                 value
                     .number()

@@ -6,7 +6,7 @@ macro_rules! presets {
     };
 }
 
-pub(super) const PRESETS: [(&str, &str); 15] = presets![
+pub(super) const PRESETS: [(&str, &str); 16] = presets![
     "clique-200",
     "clique-500",
     "clique-1000",
@@ -21,7 +21,8 @@ pub(super) const PRESETS: [(&str, &str); 15] = presets![
     "adversary",
     "size-density",
     "missing-edges",
-    "balls"
+    "balls",
+    "biclusters"
 ];
 
 pub(super) fn preset_names() -> String {

@@ -30,7 +30,12 @@ pub(super) fn transition(
     (from, to): (f64, f64),
 ) -> Option<f64> {
     let family = experiment.problem;
-    if experiment.generator.is_some() || matches!(family, Family::DenseSubgraph | Family::Kmeans) {
+    if experiment.generator.is_some()
+        || matches!(
+            family,
+            Family::DenseSubgraph | Family::Kmeans | Family::Bicluster
+        )
+    {
         return None;
     }
     let holds = |x| room(family, &point.with(axis, Value::Number(x))).map(|room| room > 0.0);

@@ -59,7 +59,13 @@ pub(super) fn generate(
         Some(generator) => generator.generate(&experiment.launcher(), family, point, seed)?,
         None => family.generate(point, seed)?,
     };
-    let value = Instance::new(planted.instance.view(), &family.problem(&planted.groups))?
+    let mut problem = family.problem(&planted.groups);
+    if let (Problem::Bicluster { threshold, .. }, Data::Points(table)) =
+        (&mut problem, &planted.instance)
+    {
+        *threshold = Some(planted_model::Biclusters::default_threshold(table.view()));
+    }
+    let value = Instance::new(planted.instance.view(), &problem)?
         .value(&planted.groups)
         .with_context(|| format!("the planted groups of the seed {seed} are no answer"))?;
     Ok((planted, value.estimate))

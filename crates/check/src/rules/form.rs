@@ -38,6 +38,8 @@ pub struct Form {
     pub(super) k: usize,
     pub(super) leaves_out: bool,
     pub(super) limits: Option<Limits>,
+    /// For biclusters, the number of rows, which are the first items.
+    pub(super) left: Option<usize>,
 }
 
 impl Form {
@@ -95,6 +97,7 @@ impl Form {
             k,
             leaves_out: true,
             limits: None,
+            left: None,
         }
     }
 
@@ -122,6 +125,7 @@ impl Form {
             k,
             leaves_out,
             limits: None,
+            left: None,
         }
     }
 
@@ -143,6 +147,11 @@ impl Form {
     /// The constraints on the items, if a clustering has any.
     pub fn limits(&self) -> Option<&Limits> {
         self.limits.as_ref()
+    }
+
+    /// Whether it is that of [`Self::biclusters`].
+    pub fn has_sides(&self) -> bool {
+        self.left.is_some()
     }
 
     /// The masses w, rounded.
@@ -196,6 +205,15 @@ impl Form {
                     items[..place].iter().for_each(|&j| term(i, j, -1.0));
                 }
             }
+            Cut::Side(i) => {
+                let left = self.left.unwrap_or(0) as u32;
+                let side = if i < left {
+                    0..left
+                } else {
+                    left..self.order() as u32
+                };
+                side.for_each(|j| term(i, j, 1.0));
+            }
             Cut::LeastSize(i) | Cut::GreatestSize(i) => {
                 let Some(Limits {
                     counts,
@@ -207,9 +225,11 @@ impl Form {
                 };
                 let (sign, size) = match cut {
                     Cut::LeastSize(_) => (-1.0, *least as f64),
-                    Cut::Pair(_) | Cut::Triangle(_) | Cut::Clique(_) | Cut::GreatestSize(_) => {
-                        (1.0, *most as f64)
-                    }
+                    Cut::Pair(_)
+                    | Cut::Triangle(_)
+                    | Cut::Clique(_)
+                    | Cut::GreatestSize(_)
+                    | Cut::Side(_) => (1.0, *most as f64),
                 };
                 for (j, &count) in (0..).zip(counts) {
                     term(

@@ -1,9 +1,11 @@
 //! The rules, in a folder for each family. Each is one function, under the reason why it loses no answer.
 
 mod bicliques;
+mod biclusters;
 pub(crate) mod cliques;
 pub(crate) mod clusterings;
 pub(crate) mod communities;
+pub(crate) mod dense;
 pub(crate) mod form;
 mod independent_sets;
 pub(crate) mod limits;
@@ -56,5 +58,7 @@ pub(crate) fn replayed(
         Instance::Clustering(posed) => clusterings::replayed(posed, steps, meter),
         Instance::Communities(posed) => replay(CommunityNode::root(posed), steps, meter),
         Instance::Medoids(posed) => replay(MedoidNode::root(posed), steps, meter),
+        Instance::Dense(posed) => dense::replayed(posed, steps, meter),
+        Instance::Biclusters(posed) => replay(posed, steps, meter),
     }
 }

@@ -91,9 +91,10 @@ impl Form {
             .map(|limits| limits.most_over_left_out(&negated));
         let lambda = left_out.unwrap_or(Interval::ZERO) - negated.into_iter().sum();
         let squares = self.factor_terms(multipliers);
-        let limit = Interval::of(self.clique_cut_limit());
-        let cliques = cuts.iter().filter(|(cut, _)| matches!(cut, Cut::Clique(_)));
-        let limits = cliques.map(|&(_, y)| Interval::of(y) * limit);
+        let limit = self.clique_cut_limit();
+        let limits = cuts
+            .iter()
+            .map(|(cut, y)| Interval::of(*y) * Interval::of(cut.limit(limit)));
         (lambda + lambda) + mu * Interval::count(self.k) + squares.sum() + limits.sum()
     }
 
@@ -261,6 +262,11 @@ impl Form {
                 "a biclique's bound has no λ and no cuts",
             )?;
         }
+        let suits = |(cut, _): &(Cut, f64)| matches!(cut, Cut::Side(_)) == self.has_sides();
+        require(
+            cuts.iter().all(suits) && (lambda.0.is_empty() || !self.has_sides()),
+            "biclusters have no λ, and cuts of their own",
+        )?;
         for (cut, y) in cuts {
             require(
                 y.is_finite() && *y >= 0.0,

@@ -87,7 +87,7 @@ pub(crate) struct Solving {
     no_proof: bool,
     /// The size of the clique that a baseline looks for
     #[arg(long, value_name = "N", value_parser = values::count)]
-    size: Option<usize>,
+    pub(crate) size: Option<usize>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

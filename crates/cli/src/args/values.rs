@@ -29,12 +29,20 @@ pub(crate) fn positive(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| "expected a number above 0".to_owned())
 }
 
-pub(crate) fn gap(text: &str) -> Result<f64, String> {
-    let gap = match text.strip_suffix('%') {
+fn fraction(text: &str) -> Result<f64, String> {
+    match text.strip_suffix('%') {
         Some(percentage) => finite(percentage).map(|percentage| percentage / 100.0),
         None => finite(text),
-    };
-    let gap = gap.ok().filter(|gap| (0.0..1.0).contains(gap));
+    }
+}
+
+pub(crate) fn share(text: &str) -> Result<f64, String> {
+    let share = fraction(text).ok().filter(|&share| share > 0.0);
+    share.ok_or_else(|| "expected a number above 0, such as 0.9 or 90%".to_owned())
+}
+
+pub(crate) fn gap(text: &str) -> Result<f64, String> {
+    let gap = fraction(text).ok().filter(|gap| (0.0..1.0).contains(gap));
     gap.ok_or_else(|| "expected a fraction from 0 to below 1, such as 1e-6, 0.05 or 5%".to_owned())
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Subcommand, ValueEnum};
-use planted_model::{Data, Groups, write};
+use planted_model::{Data, Groups, Names, write};
 use planted_report::wording;
 use planted_synth::{Attack, Law, Noise, Planted, Weights};
 
@@ -63,6 +63,21 @@ enum Kind {
         size: [usize; 2],
         #[command(flatten)]
         noise: NoiseArgs,
+    },
+    /// A table with blocks of ones under Gaussian noise, as CSV
+    Bicluster {
+        /// The table's rows and columns, as in 400x200
+        #[arg(long, value_name = "MxN", value_parser = sides)]
+        shape: [usize; 2],
+        /// The number of blocks
+        #[arg(short)]
+        k: usize,
+        /// Each block's rows and columns
+        #[arg(short = 'n', long, value_name = "mxn", value_parser = sides)]
+        size: [usize; 2],
+        /// The noise's standard deviation
+        #[arg(long, value_name = "SIGMA", default_value_t = 0.5)]
+        noise: f64,
     },
     /// A graph with disjoint cliques, in DIMACS format
     DisjointCliques {
@@ -334,6 +349,12 @@ impl Kind {
                 seed,
             )?
             .map(Data::Points),
+            Self::Bicluster {
+                shape,
+                k,
+                size,
+                noise,
+            } => synth::biclusters(shape, k, size, noise, seed)?.map(Data::Points),
             Self::Ring { inner, outer } => synth::ring(inner, outer, seed)?.map(Data::Points),
             Self::Image {
                 width,
@@ -355,7 +376,13 @@ impl Generate {
         let Planted { instance, groups } = self.kind.generate(self.seed)?;
         files::write(&self.output, |out| write::data(instance.view(), out))?;
         self.truth.map_or(Ok(()), |path| {
-            files::write(&path, |out| write::labels(truth(&instance, &groups), out))
+            files::write(&path, |out| match self.kind {
+                Kind::Bicluster { shape, .. } => {
+                    let names = shape.map(Names::Counted);
+                    planted_report::files::write_blocks(&groups, |side| &names[side], out)
+                }
+                _ => write::labels(truth(&instance, &groups), out),
+            })
         })
     }
 }

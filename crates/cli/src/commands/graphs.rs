@@ -21,6 +21,9 @@ struct Listing {
     /// The most answers that --all lists
     #[arg(long, value_name = "N", default_value_t = 1000, requires = "all", value_parser = values::count)]
     max_answers: usize,
+    /// List the N best maximal answers, and prove that no other beats the last
+    #[arg(long, value_name = "N", value_parser = values::count, conflicts_with_all = ["all", "no_proof", "export_sdpa"])]
+    top: Option<usize>,
 }
 
 impl Listing {
@@ -75,7 +78,7 @@ impl Clique {
             None => Ok(dataset),
         };
         let mut job = Job::start_with(&inputs, &reading, None, &self.options, weigh)?;
-        job.list_optima = self.listing.most();
+        (job.list_optima, job.top) = (self.listing.most(), self.listing.top);
         job.finish(&Task::Solve, 1, |_| Problem::Clique {
             complement: self.complement,
         })
@@ -106,7 +109,7 @@ pub(crate) struct Biclique {
 impl Biclique {
     pub(crate) fn run(self) -> Result<()> {
         let mut job = Job::start(&[&self.graph], &self.layout.reading(), None, &self.options)?;
-        job.list_optima = self.listing.most();
+        (job.list_optima, job.top) = (self.listing.most(), self.listing.top);
         job.finish(&Task::Solve, 1, |_| Problem::Biclique {
             min_left: self.min_left,
             min_right: self.min_right,

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod communities;
+mod dense;
 mod generate;
 mod graphs;
 mod sdp;
@@ -40,6 +41,10 @@ enum Command {
     Biclique(graphs::Biclique),
     /// Find the k disjoint cliques that cover the most vertices
     DisjointCliques(graphs::DisjointCliques),
+    /// Find the densest subgraph, or the best of a given size or density
+    Dense(dense::Dense),
+    /// Find k blocks of rows and columns in which a table is high
+    Bicluster(dense::Bicluster),
     /// Find the best k groups of points, or of the items of a similarity or distance matrix
     Cluster(cluster::Cluster),
     /// Find the communities of a network, or groups by signed scores, with no k
@@ -65,6 +70,8 @@ impl Cli {
             Command::Clique(command) => command.run(),
             Command::Biclique(command) => command.run(),
             Command::DisjointCliques(command) => command.run(),
+            Command::Dense(command) => command.run(),
+            Command::Bicluster(command) => command.run(),
             Command::Cluster(command) => command.run(),
             Command::Communities(command) => command.run(),
             Command::Segment(command) => command.run(),

@@ -20,7 +20,7 @@ use crate::{Bipartite, Digraph, Graph, Network};
 pub type Groups = Vec<Vec<usize>>;
 
 /// `ArrayView2` with its element type spelled out, which keeps it covariant in the lifetime.
-type MatrixView<'a> = ArrayBase<ViewRepr<&'a f64>, Ix2, f64>;
+pub(crate) type MatrixView<'a> = ArrayBase<ViewRepr<&'a f64>, Ix2, f64>;
 
 /// A picture with 8 bits to a sample.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -95,6 +95,29 @@ impl Network {
         place.map_or(0.0, |place| self.weights[start + place])
     }
 
+    /// The network among the ascending `items`, which are numbered anew.
+    #[must_use]
+    pub fn among(&self, items: &[u32]) -> Self {
+        let mut places = vec![u32::MAX; self.order()];
+        zip(0.., items).for_each(|(place, &item)| places[item as usize] = place);
+        let mut this = Self {
+            starts: vec![0],
+            columns: Vec::new(),
+            weights: Vec::new(),
+        };
+        for &item in items {
+            for (j, weight) in self
+                .row(item as usize)
+                .filter(|entry| places[entry.0] != u32::MAX)
+            {
+                this.columns.push(places[j]);
+                this.weights.push(weight);
+            }
+            this.starts.push(this.columns.len());
+        }
+        this
+    }
+
     /// The connected component of each item, numbered from 0 in the order of their first items.
     pub fn components(&self) -> Vec<usize> {
         components(self.order(), self.edges().map(|(i, j, _)| [i, j]))

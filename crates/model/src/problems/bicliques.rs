@@ -74,6 +74,25 @@ impl Posed for Biclique<'_> {
         }
     }
 
+    fn extension(&self, groups: &[Vec<usize>]) -> Option<(usize, Vec<usize>)> {
+        let of_side = |side: usize| {
+            let around = |&other: &usize| self.graph.neighbors(1 - side, other);
+            let (own, others) = (groups.get(side)?, groups.get(1 - side)?);
+            let fits = |v: &&u32| {
+                own.binary_search(&(**v as usize)).is_err()
+                    && others.iter().all(|it| around(it).binary_search(v).is_ok())
+            };
+            let fitting = others
+                .iter()
+                .map(around)
+                .min_by_key(|all| all.len())?
+                .iter()
+                .filter(fits);
+            Some((side, Vec::from_iter(fitting.map(|&v| v as usize)))).filter(|it| !it.1.is_empty())
+        };
+        of_side(0).or_else(|| of_side(1))
+    }
+
     fn bound_from_score(&self, edges: f64) -> f64 {
         if edges > 0.0 { edges } else { 0.0 }
     }

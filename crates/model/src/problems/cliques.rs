@@ -56,6 +56,13 @@ impl Posed for Clique<'_> {
         weight(&self.0, units)
     }
 
+    fn extension(&self, groups: &[Vec<usize>]) -> Option<(usize, Vec<usize>)> {
+        let (graph, clique) = (&self.0, groups.first()?);
+        let fewest = clique.iter().copied().min_by_key(|&v| graph.degree(v))?;
+        let fits = |&u: &usize| graph.weight(u) > 0 && clique.iter().all(|&v| graph.has_edge(u, v));
+        Some((0, vec![graph.neighbors(fewest).find(fits)?]))
+    }
+
     fn weights(&self) -> Option<&Weights> {
         self.0.weights()
     }

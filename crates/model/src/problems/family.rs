@@ -23,6 +23,11 @@ pub trait Posed {
     fn value(&self, groups: &[Vec<usize>]) -> Result<Value, AnswerError>;
     /// Turns an upper bound on the *score*, which a proof is about, into a bound on the objective.
     fn bound_from_score(&self, score: f64) -> f64;
+    /// Where optimal answers can be listed: a group of the answer `groups`, which ascend, and vertices that can all join it. A *maximal* answer has none.
+    fn extension(&self, _groups: &[Vec<usize>]) -> Option<(usize, Vec<usize>)> {
+        None
+    }
+
     /// The vertex weights that count, if any do.
     fn weights(&self) -> Option<&Weights> {
         None
@@ -77,7 +82,7 @@ pub enum Values {
 pub enum Shape {
     /// Some of the items.
     Subsets,
-    /// Some items of the left side, and then some of the right one.
+    /// Some items of the left side, and then some of the right one; once, or for each block in turn.
     Sides,
     /// All the items, but for any that are listed as unassigned.
     Partition,

@@ -44,6 +44,16 @@ impl Posed for IndependentSet<'_> {
         weight(self.0, units)
     }
 
+    fn extension(&self, groups: &[Vec<usize>]) -> Option<(usize, Vec<usize>)> {
+        let near = groups
+            .first()?
+            .iter()
+            .flat_map(|&v| self.0.neighbors(v).chain([v]));
+        let near = crate::bits::set_of(self.items(), near);
+        let fits = |&u: &usize| self.0.weight(u) > 0 && !crate::bits::contains(&near, u);
+        Some((0, vec![(0..self.items()).find(fits)?]))
+    }
+
     fn weights(&self) -> Option<&Weights> {
         self.0.weights()
     }

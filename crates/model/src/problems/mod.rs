@@ -2,9 +2,11 @@
 
 pub(crate) mod answer;
 pub(crate) mod bicliques;
+pub(crate) mod biclusters;
 pub(crate) mod cliques;
 pub(crate) mod clusterings;
 pub(crate) mod communities;
+pub(crate) mod dense;
 pub(crate) mod disjoint_cliques;
 pub(crate) mod family;
 pub(crate) mod grid;
@@ -21,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Input, Patience, ProblemError};
 use answer::labels;
 use bicliques::{Biclique, MaxBiclique};
+use biclusters::{Biclusters, FindBiclusters};
 use cliques::{Clique, MaxClique};
 use clusterings::Clustering;
 use clusterings::families::{Cluster, Segment};
@@ -28,6 +31,7 @@ use clusterings::objective::Objective;
 use clusterings::options::{ClusterOptions, is_default};
 use clusterings::picture::{PixelKernel, Superpixels};
 use communities::{Communities, CommunityObjective, CommunityOptions, FindCommunities};
+use dense::{Dense, DenseGoal};
 use disjoint_cliques::{CliquePacking, DisjointCliques};
 use family::{Description, Family, Nouns, Posed, Sense, Values};
 use independent_sets::{IndependentSet, MaxIndependentSet};
@@ -89,6 +93,18 @@ pub enum Problem {
         #[serde(default, skip_serializing_if = "is_default")]
         options: CommunityOptions,
     },
+    /// A set of a network's vertices with many edges, or with heavy ones. Loops do not count.
+    Dense {
+        /// What makes a set best.
+        goal: DenseGoal,
+    },
+    /// The `k` disjoint blocks of a table's rows and columns that have the most weight for their size.
+    Bicluster {
+        /// The number of blocks, none of them empty.
+        k: usize,
+        /// What is taken off every entry. A solver fills in their mean for `None`.
+        threshold: Option<f64>,
+    },
 }
 
 /// A problem together with data that suit it. Its methods are those of [`Posed`].
@@ -102,6 +118,8 @@ pub enum Instance<'a> {
     Clustering(Clustering<'a>),
     Communities(Communities<'a>),
     Medoids(Medoids<'a>),
+    Dense(Dense<'a>),
+    Biclusters(Biclusters<'a>),
 }
 
 impl<'a> Instance<'a> {
@@ -132,6 +150,8 @@ impl<'a> Deref for Instance<'a> {
             Self::Clustering(posed) => posed,
             Self::Communities(posed) => posed,
             Self::Medoids(posed) => posed,
+            Self::Dense(posed) => posed,
+            Self::Biclusters(posed) => posed,
         }
     }
 }
@@ -169,6 +189,8 @@ impl Problem {
                 objective,
                 ref options,
             } => question(&FindCommunities(objective, options)),
+            Self::Dense { goal } => question(&goal),
+            Self::Bicluster { k, threshold } => question(&FindBiclusters(k, threshold)),
         }
     }
 
@@ -200,6 +222,8 @@ impl Problem {
             Self::Clique { .. }
             | Self::Biclique { .. }
             | Self::DisjointCliques { .. }
+            | Self::Dense { .. }
+            | Self::Bicluster { .. }
             | Self::Segment { .. } => [&[], &[]],
         }
     }

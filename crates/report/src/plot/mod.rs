@@ -10,7 +10,7 @@ mod scatter;
 pub mod stability;
 
 use anyhow::Result;
-use planted_model::{Dissimilarity, Input, Instance, Metric, Network, Problem};
+use planted_model::{Dissimilarity, Input, Instance, Metric, Network, Problem, Shape};
 use planted_solve::Stability;
 
 use crate::subject::Subject;
@@ -44,6 +44,25 @@ fn draw(
 ) -> Result<()> {
     let names = Some(subject.names);
     match subject.input {
+        Input::Points(table) if problem.description().shape == Shape::Sides => {
+            let [rows, columns] = [(0, table.nrows()), (1, table.ncols())].map(|(side, total)| {
+                let own = Vec::from_iter(groups.iter().skip(side).step_by(2).cloned());
+                Side::throughout(&own, total, Some(subject.names_of(problem, side)))
+            });
+            matrix::draw(canvas, &rows, &columns, "darker: higher", |i, j| {
+                table[[i, j]]
+            })?;
+        }
+        Input::Network(edges) if problem.description().shape == Shape::Subsets => {
+            let near = groups
+                .iter()
+                .flatten()
+                .flat_map(|&v| edges.row(v).map(|edge| edge.0));
+            let side = Side::around(groups, edges.order(), near, names);
+            matrix::draw(canvas, &side, &side, "darker: a heavier edge", |i, j| {
+                edges.get(i, j)
+            })?;
+        }
         Input::Points(_) | Input::WeightedPoints(..) => match problem {
             Problem::Cluster { options, .. } if options.metric == Metric::Gower => {
                 let (distances, side) = (

@@ -26,6 +26,7 @@ pub(super) fn profile_width(subject: &Subject, problem: &Problem) -> u32 {
         {
             0
         }
+        (_, Problem::Bicluster { .. }) => 0,
         (Input::Points(points) | Input::WeightedPoints(points, _), _) if points.ncols() > 3 => 480,
         _ => 0,
     }

@@ -30,7 +30,7 @@ impl Family for planted_model::Biclique<'_> {
 
     fn list(&self, listing: &mut Listing) -> Option<Record> {
         let (root, best) = (Node::root(self.graph, self.min_sides), listing.best);
-        let floor = best.units() as usize - 1;
+        let floor = listing.floor as usize;
         let tree = Tree::new(&root, floor, Goal::Every, best.run.settings.keep_proof);
         listing.run(Some(tree), || view(self.graph, &root, floor, MAX_ORDER))
     }

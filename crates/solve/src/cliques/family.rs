@@ -33,10 +33,7 @@ impl Family for planted_model::Clique<'_> {
 }
 
 pub(crate) fn every_clique(graph: &Graph, listing: &mut Listing) -> Option<Record> {
-    let (floor, keep_proof) = (
-        listing.best.units() - 1,
-        listing.best.run.settings.keep_proof,
-    );
+    let (floor, keep_proof) = (listing.floor, listing.best.run.settings.keep_proof);
     let view = || {
         view(
             graph,

@@ -86,6 +86,13 @@ pub(crate) fn with_defaults(
                 *map = Some(superpixels(image, kernel, patience));
             }
         }
+        (
+            Input::Points(table),
+            Problem::Bicluster {
+                threshold: threshold @ None,
+                ..
+            },
+        ) => *threshold = Some(planted_model::Biclusters::default_threshold(table)),
         _ => {}
     }
     Ok(problem)

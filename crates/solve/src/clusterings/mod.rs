@@ -28,4 +28,4 @@ mod wild;
 
 pub(crate) use defaults::with_defaults;
 pub use defaults::{default_neighbours, default_sigma};
-pub(crate) use schedule::first_answer;
+pub(crate) use schedule::{first_answer, solve};

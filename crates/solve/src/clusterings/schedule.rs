@@ -3,7 +3,7 @@
 use planted_certify::Proof;
 use planted_certify::check::kernel::ClusterNode;
 use planted_linalg::memory;
-use planted_model::{Clustering, Network};
+use planted_model::{Clustering, Network, Status};
 
 use super::guess::{self, Guesser};
 use super::guesses::Guesses;
@@ -29,7 +29,10 @@ impl Family for Clustering<'_> {
     }
 
     fn solve(&self, best: &mut Incumbent) {
-        solve(self, best);
+        crate::dense::begin(self, best);
+        if best.groups().is_empty() || best.status() == Status::Bounded {
+            solve(self, best);
+        }
     }
 
     fn whole_form(&self) -> Result<FormView, SolveError> {
@@ -63,7 +66,7 @@ impl Family for Clustering<'_> {
 }
 
 /// Each stage costs more than the one before, and runs only while a gap and time are left.
-fn solve(clustering: &Clustering, best: &mut Incumbent) {
+pub(crate) fn solve(clustering: &Clustering, best: &mut Incumbent) {
     let (run, seed) = (best.run, best.run.settings.seed);
     if !feasibility::count(clustering.constraints(), clustering.k(), best) {
         return;
@@ -117,7 +120,10 @@ fn solve_network(clustering: &Clustering, network: &Network, best: &mut Incumben
         return;
     };
     networks::bound_by_components(clustering, network, best);
-    if best.goes_on_to("counting eigenvalues") {
+    // Eigenvalues know nothing of the size of a lone group, which its degrees do.
+    let is_small_group =
+        clustering.k() == 1 && clustering.constraints().sizes[1] < clustering.constraints().count();
+    if !is_small_group && best.goes_on_to("counting eigenvalues") {
         networks::bound_by_eigenvalues(clustering, network, best);
     }
     let (mut left, mut idle) = (1 + SEARCHED_ENTRIES / (1 + network.entries()), 0);

@@ -18,12 +18,11 @@ use planted_model::{Communities, Groups, Interval, Posed, components};
 use rayon::prelude::*;
 
 use crate::clusterings::conflict::Conflict;
-use crate::engine::family::{BEYOND_THESIS, Family};
+use crate::engine::family::{Family, only_by_default};
 use crate::engine::incumbent::Incumbent;
 use crate::engine::run::Run;
 use crate::engine::study::Study;
 use crate::error::SolveError;
-use crate::settings::Method;
 use part::Part;
 
 /// About the nanoseconds of a first turn. Each is twice as long as the last.
@@ -37,11 +36,7 @@ impl Family for Communities<'_> {
     }
 
     fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {
-        match (&run.settings.start, run.settings.method) {
-            (Some(_), _) => Err(SolveError::Start),
-            (None, Method::Auto) => Ok(self.apart.is_empty().then(|| weight_of_edges(self))),
-            (None, _) => Err(BEYOND_THESIS.into()),
-        }
+        only_by_default(run).map(|()| self.apart.is_empty().then(|| weight_of_edges(self)))
     }
 
     fn study(&self, study: &mut Study, _: &Proof) {

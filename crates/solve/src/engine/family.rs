@@ -10,9 +10,19 @@ use super::run::Run;
 use super::study::Study;
 use super::view::FormView;
 use crate::error::SolveError;
+use crate::settings::Method;
 
 pub(crate) const BEYOND_THESIS: ProblemError =
     ProblemError::Mismatch("the thesis has no method, relaxation or test for this problem");
+
+/// Refuses a start and the thesis's methods, for a family that takes neither.
+pub(crate) fn only_by_default(run: &Run) -> Result<(), SolveError> {
+    match (&run.settings.start, run.settings.method) {
+        (Some(_), _) => Err(SolveError::Start),
+        (None, Method::Auto) => Ok(()),
+        (None, _) => Err(BEYOND_THESIS.into()),
+    }
+}
 
 /// A posed problem, as its solver sees it.
 pub(crate) trait Family {
@@ -29,7 +39,7 @@ pub(crate) trait Family {
     fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {
         (run.settings.start.as_ref()).map_or(Ok(None), |_| Err(SolveError::Start))
     }
-    /// Lists the optimal answers, if its description says that it can. Returns any proof that they are all.
+    /// Lists the answers above the listing's floor, if its description says that it can. Returns any proof that they are all.
     fn list(&self, _: &mut Listing) -> Option<Record> {
         None
     }

@@ -63,8 +63,12 @@ impl<'a> Incumbent<'a> {
 
     /// A graph's best answer as a count, or as a weight in its units.
     pub(crate) fn units(&self) -> u64 {
+        self.units_of(self.value())
+    }
+
+    pub(crate) fn units_of(&self, value: f64) -> u64 {
         let decimals = self.run.instance.weights().map_or(0, Weights::decimals);
-        (self.value() * 10_u64.pow(decimals) as f64).round() as u64
+        (value * 10_u64.pow(decimals) as f64).round() as u64
     }
 
     /// What gave the bound.
@@ -233,7 +237,7 @@ impl<'a> Incumbent<'a> {
     /// The listed answers, and whether they are all. The proof of that becomes the certificate's.
     fn take_optima(&mut self) -> (Vec<Groups>, bool) {
         let Some(Optima { answers, proof }) = self.optima.take() else {
-            let is_asked = self.run.settings.list_optima.is_some();
+            let is_asked = self.run.settings.lists();
             return (Vec::new(), is_asked && self.status() == Status::Infeasible);
         };
         let complete = proof.is_some();
@@ -250,7 +254,8 @@ impl<'a> Incumbent<'a> {
         let value = self.value.or(self.is_refuted().then(|| Value::exact(0.0)));
         let value = value.ok_or(SolveError::Numerical("no answer was found".into()))?;
         let (run, status, bound) = (self.run, self.status(), self.bound());
-        let is_short = !complete && run.settings.list_optima > Some(answers.len());
+        let is_short = !complete
+            && (run.settings.list_optima > Some(answers.len()) || run.settings.top.is_some());
         let stopped_by = match status == Status::Bounded || is_short {
             true => run.obstacle(),
             false => StoppedBy::Proof,

@@ -4,7 +4,7 @@ use planted_certify::Step;
 use planted_certify::check::CliqueCover;
 use planted_model::Graph;
 
-use super::flow::Flow;
+use crate::engine::graphs::flow::Flow;
 
 pub(super) const MATCHING: &str = "a matching";
 

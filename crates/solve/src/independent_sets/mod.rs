@@ -5,7 +5,6 @@ mod bipartite;
 mod component;
 mod cover;
 mod family;
-mod flow;
 mod part;
 mod reduce;
 

@@ -20,12 +20,11 @@ use rand_chacha::ChaCha8Rng;
 use crate::clusterings::describe::details;
 use crate::clusterings::feasibility;
 use crate::engine::best_first::{Bound, Branching, Tree};
-use crate::engine::family::{BEYOND_THESIS, Family};
+use crate::engine::family::{Family, only_by_default};
 use crate::engine::incumbent::Incumbent;
 use crate::engine::run::Run;
 use crate::engine::study::Study;
 use crate::error::SolveError;
-use crate::settings::Method;
 use answers::Searcher;
 use branching::{Divisions, Fork, aim};
 use root::Root;
@@ -48,11 +47,7 @@ impl Family for Medoids<'_> {
     }
 
     fn prepare(&self, run: &Run) -> Result<Option<f64>, SolveError> {
-        match (&run.settings.start, run.settings.method) {
-            (Some(_), _) => Err(SolveError::Start),
-            (None, Method::Auto) => Ok(None),
-            (None, _) => Err(BEYOND_THESIS.into()),
-        }
+        only_by_default(run).map(|()| None)
     }
 
     fn solve(&self, best: &mut Incumbent) {

@@ -159,6 +159,13 @@ impl<'a> Clustering<'a> {
             .map(Cow::Owned)
     }
 
+    /// For one group by mean weight, the similarities that are above 0. Its score is at most twice its ratio there.
+    pub fn as_dense(&self) -> Option<Network> {
+        let network =
+            (self.k == 1 && self.terms.ceiling.is_none()).then(|| self.to_network())??;
+        Network::from_edges(network.order(), network.edges().filter(|edge| edge.2 > 0.0)).ok()
+    }
+
     /// The coordinates, if this is k-means on points.
     pub fn points(&self) -> Option<&Distances<'a>> {
         match &self.scores {

@@ -2,6 +2,7 @@
 
 pub(crate) mod core;
 pub(crate) mod covering;
+pub(crate) mod flow;
 pub(crate) mod maximal;
 pub(crate) mod narrow;
 pub(crate) mod optima;

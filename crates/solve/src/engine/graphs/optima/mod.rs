@@ -1,5 +1,6 @@
-//! Every optimal answer, once the optimum is known.
+//! Every answer above a floor, once the optimum is known.
 
+pub(crate) mod ranking;
 mod unique;
 
 use std::collections::BTreeSet;
@@ -28,6 +29,7 @@ pub(crate) fn list(
         answers: BTreeSet::from([best.groups().clone()]),
         most: most.max(1),
         is_cut_off: false,
+        floor: best.units() - 1,
         best,
     };
     let proof = list(&mut listing);
@@ -44,6 +46,9 @@ pub(crate) fn list(
 
 pub(crate) struct Listing<'b, 'a> {
     pub(crate) best: &'b Incumbent<'a>,
+    /// In units.
+    pub(crate) floor: u64,
+    /// They are maximal.
     answers: BTreeSet<Groups>,
     most: usize,
     /// Whether an answer was found beyond the most.
@@ -68,6 +73,7 @@ impl Listing<'_, '_> {
         let is_open = !tree.as_ref().is_some_and(Lister::is_finished) && !best.run.clock.stopped();
         if is_open
             && self.answers.len() == 1
+            && self.floor + 1 == best.units()
             && let Some(view) = view().filter(|view| is_prominent(view, &view.items(best.groups())))
             && let Some(steps) = unique::prove(best.run, &view, best.groups(), best.units())
         {
@@ -87,6 +93,10 @@ impl Listing<'_, '_> {
             work = work.saturating_sub(done);
             for mut answer in found {
                 answer.iter_mut().for_each(|group| group.sort_unstable());
+                while let Some((group, more)) = self.best.run.instance.extension(&answer) {
+                    answer[group].extend(more);
+                    answer[group].sort_unstable();
+                }
                 match self.answers.len() < self.most {
                     true => _ = self.answers.insert(answer),
                     false => self.is_cut_off |= !self.answers.contains(&answer),

@@ -8,7 +8,7 @@ use planted_model::Graph;
 const CUT_OFF: u32 = u32::MAX;
 
 /// A flow along the edges of a graph, each of which is an arc either way.
-pub(super) struct Flow {
+pub(crate) struct Flow {
     /// Where each vertex's arcs begin. Their heads ascend.
     starts: Vec<usize>,
     heads: Vec<u32>,
@@ -23,7 +23,7 @@ pub(super) struct Flow {
 
 impl Flow {
     /// Sends as much as it can, unless `go_on` ends it first.
-    pub(super) fn greatest(
+    pub(crate) fn greatest(
         graph: &Graph,
         balances: Vec<i64>,
         capacity: impl Fn(usize, usize) -> i64,
@@ -67,12 +67,12 @@ impl Flow {
     }
 
     /// Whether `v` is on the demands' side of a least cut.
-    pub(super) fn reaches_demand(&self, v: usize) -> bool {
+    pub(crate) fn reaches_demand(&self, v: usize) -> bool {
         self.heights[v] != CUT_OFF
     }
 
     /// The neighbours of `v`, each with what more the arc to it can carry.
-    pub(super) fn residuals(&self, v: usize) -> impl Iterator<Item = (u32, i64)> {
+    pub(crate) fn residuals(&self, v: usize) -> impl Iterator<Item = (u32, i64)> {
         self.arcs(v)
             .map(|arc| (self.heads[arc], self.residuals[arc]))
     }
