@@ -107,12 +107,8 @@ impl NearlyBest {
             groups.iter().map(Vec::len).min()? as u64,
         );
         let (score, scale, total, limit) = match instance {
-            Instance::Clustering(posed) => (
-                posed.ceiling().map_or(value, |top| top - value),
-                value,
-                items,
-                smallest,
-            ),
+            Instance::Clustering(posed) if posed.terms().is_harmonic => return None,
+            Instance::Clustering(posed) => (posed.score_of(value), value, items, smallest),
             Instance::Medoids(_) => (-value, value, items, smallest),
             Instance::Communities(posed) => {
                 let (score, pairs) = (value * posed.total, n * (n - 1) / 2);

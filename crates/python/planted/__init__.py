@@ -33,9 +33,15 @@ if TYPE_CHECKING:
     from ._graphs import max_independent_set as max_independent_set
     from ._kmeans import KMeans as KMeans
     from ._kmedoids import KMedoids as KMedoids
+    from ._nuclear import Completion as Completion
     from ._nuclear import NuclearResult as NuclearResult
+    from ._nuclear import Recovery as Recovery
+    from ._nuclear import RobustPCA as RobustPCA
+    from ._nuclear import SparseRecovery as SparseRecovery
     from ._nuclear import complete_matrix as complete_matrix
     from ._nuclear import minimize_nuclear_norm as minimize_nuclear_norm
+    from ._nuclear import robust_pca as robust_pca
+    from ._nuclear import sparse_recovery as sparse_recovery
     from ._partition import InfeasibleError as InfeasibleError
     from ._plot import Plot as Plot
     from ._reliance import Stability as Stability
@@ -43,6 +49,7 @@ if TYPE_CHECKING:
     from ._segment import Segmentation as Segmentation
     from ._segment import segment as segment
     from ._similarity import MeanWeight as MeanWeight
+    from ._similarity import MinMaxCut as MinMaxCut
     from ._similarity import NormalizedCut as NormalizedCut
     from ._similarity import RatioCut as RatioCut
     from ._thesis import Relaxation as Relaxation
@@ -65,13 +72,23 @@ _HOMES = {
     "_graphs": ["disjoint_cliques", "max_biclique", "max_clique", "max_independent_set"],
     "_kmeans": ["KMeans"],
     "_kmedoids": ["KMedoids"],
-    "_nuclear": ["NuclearResult", "complete_matrix", "minimize_nuclear_norm"],
+    "_nuclear": [
+        "Completion",
+        "NuclearResult",
+        "Recovery",
+        "RobustPCA",
+        "SparseRecovery",
+        "complete_matrix",
+        "minimize_nuclear_norm",
+        "robust_pca",
+        "sparse_recovery",
+    ],
     "_partition": ["InfeasibleError"],
     "_plot": ["Plot"],
     "_reliance": ["Stability"],
     "_result": ["Result"],
     "_segment": ["Segmentation", "segment"],
-    "_similarity": ["MeanWeight", "NormalizedCut", "RatioCut"],
+    "_similarity": ["MeanWeight", "MinMaxCut", "NormalizedCut", "RatioCut"],
     "_thesis": ["Relaxation", "export_sdpa", "margins", "relax"],
     "_verify": ["Verdict", "verify"],
 }

@@ -15,7 +15,7 @@ from ._kmeans import KMeans
 from ._kmedoids import KMedoids
 from ._mixed import is_missing
 from ._plot import Plot
-from ._similarity import MeanWeight, NormalizedCut, RatioCut
+from ._similarity import MeanWeight, MinMaxCut, NormalizedCut, RatioCut
 from ._solve import Solving, solve
 from ._sources import Source
 
@@ -24,6 +24,7 @@ ESTIMATORS = {
     "kmedoids": KMedoids,
     "normalized-cut": NormalizedCut,
     "ratio-cut": RatioCut,
+    "min-max-cut": MinMaxCut,
     "mean-weight": MeanWeight,
 }
 
@@ -91,7 +92,9 @@ def audit(
     labels : array of shape (n_samples,)
         Numbers or names. -1, None and NaN leave a row out, which for k-means counts as an outlier.
         For a graph they may also be sets of vertices, as networkx gives them.
-    objective : {"kmeans", "kmedoids", "normalized-cut", "ratio-cut", "mean-weight", "modularity", "correlation"}
+    objective : str
+        "kmeans", "kmedoids", "normalized-cut", "ratio-cut", "min-max-cut", "mean-weight", "modularity"
+        or "correlation".
     **parameters
         For the objective's estimator or function, such as `time_limit` or `affinity`.
 

@@ -29,7 +29,7 @@ def densest_subgraph(
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> Result:
-    """The set with the most edges for each vertex, which is the `value`. Edges count by their weights, and loops not at all.
+    """The set with the most edges for each vertex, which is the `value`. Weights count, and loops do not.
 
     Parameters
     ----------

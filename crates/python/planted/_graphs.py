@@ -95,7 +95,15 @@ def max_clique(
     Result(optimal, value=3, bound=3, groups=[['a', 'b', 'c']])
     """
     solving = Solving(
-        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None, top=top
+        time_limit,
+        prove,
+        random_state,
+        n_jobs,
+        verbose,
+        method,
+        size=size,
+        max_answers=max_answers if all else None,
+        top=top,
     )
     return Result._of(pose_clique(G, weight, min_weight, directed, matching), solving)
 
@@ -127,7 +135,15 @@ def max_independent_set(
     [[0, 2, 4]]
     """
     solving = Solving(
-        time_limit, prove, random_state, n_jobs, verbose, method, size=size, max_answers=max_answers if all else None, top=top
+        time_limit,
+        prove,
+        random_state,
+        n_jobs,
+        verbose,
+        method,
+        size=size,
+        max_answers=max_answers if all else None,
+        top=top,
     )
     return Result._of(pose_clique(G, weight, min_weight, directed, matching, complement=True), solving)
 

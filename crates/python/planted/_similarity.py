@@ -100,6 +100,12 @@ class RatioCut(OnSimilarities):
     _name = "ratio-cut"
 
 
+class MinMaxCut(OnSimilarities):
+    """As `NormalizedCut`, for the sum over the groups C of W(C, not C) / W(C, C)."""
+
+    _name = "min-max-cut"
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class MeanWeight(OnSimilarities):
     """The groups that are most alike within, and a proved bound on how alike any can be.

@@ -78,7 +78,8 @@ def verify(
     gap : float
         A real objective is optimal within this share, whatever the solve aimed at.
     sample_weight, weight : optional
-        The weights of the rows or of the vertices, if the solve had any. For communities and dense sets, the edges' attribute.
+        The weights of the rows or of the vertices, if the solve had any. For communities and dense sets,
+        the edges' attribute.
     left : iterable, optional
         The left vertices of a bipartite graph, if the solve was given them.
     max_work, max_memory : optional

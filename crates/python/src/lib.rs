@@ -12,6 +12,7 @@ mod generate;
 #[cfg(feature = "openblas-bundled")]
 mod openblas;
 mod programs;
+mod recovery;
 mod reliance;
 mod solve;
 mod source;
@@ -37,7 +38,9 @@ mod _native {
     #[pymodule_export]
     use crate::generate::generate;
     #[pymodule_export]
-    use crate::programs::{minimize_nuclear_norm, solve_program};
+    use crate::programs::solve_program;
+    #[pymodule_export]
+    use crate::recovery::{complete, minimize_nuclear_norm, robust_pca, sparse_recovery};
     #[pymodule_export]
     use crate::reliance::{constraint_cost, preferred_k, stability};
     #[pymodule_export]

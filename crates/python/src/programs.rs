@@ -1,12 +1,10 @@
-//! Conic programs and nuclear-norm minimisation, from compressed sparse rows.
+//! Conic programs, from compressed sparse rows.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
-use planted_sdp::nuclear::{self, NuclearError};
 use planted_sdp::{Cone, Iteration, Program, Settings, SolveError, SparseRows};
-use pyo3::exceptions::{PyArithmeticError, PyMemoryError};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -24,7 +22,7 @@ pub(crate) struct Equations<'py> {
 }
 
 impl Equations<'_> {
-    fn view(&self) -> PyResult<(SparseRows<'_>, &[f64])> {
+    pub(crate) fn view(&self) -> PyResult<(SparseRows<'_>, &[f64])> {
         let rows = SparseRows {
             starts: self.starts.as_slice()?,
             columns: self.columns.as_slice()?,
@@ -37,9 +35,9 @@ impl Equations<'_> {
 /// The `Limits` of `_equations.py`.
 #[derive(FromPyObject)]
 pub(crate) struct Limits {
-    tolerance: f64,
-    max_iterations: usize,
-    time_limit: Option<f64>,
+    pub(crate) tolerance: f64,
+    pub(crate) max_iterations: usize,
+    pub(crate) time_limit: Option<f64>,
 }
 
 /// Minimises cᵀx subject to the equations, with x in `cones`, which are JSON.
@@ -91,60 +89,5 @@ pub(crate) fn solve_program<'py>(
     outcome.set_item("x", x.into_pyarray(py))?;
     outcome.set_item("y", solution.y.into_pyarray(py))?;
     outcome.set_item("z", z.into_pyarray(py))?;
-    Ok(outcome)
-}
-
-/// Minimises the nuclear norm of a matrix whose entries, row by row, meet the equations.
-#[pyfunction]
-pub(crate) fn minimize_nuclear_norm<'py>(
-    py: Python<'py>,
-    shape: [usize; 2],
-    equations: Equations,
-    limits: Limits,
-    watch: Watch,
-) -> PyResult<Bound<'py, PyDict>> {
-    let (a, b) = equations.view()?;
-    let failed = |error| match error {
-        NuclearError::Numerical(_) => PyArithmeticError::new_err(error.to_string()),
-        _ => bad_value(error),
-    };
-    let (status, last) = watch.run(py, |link| {
-        let [rows, columns] = shape;
-        nuclear::Constraints::check_shape(rows, columns).map_err(failed)?;
-        let mut constraints = nuclear::Constraints::new(rows, columns);
-        for (&[start, end], &total) in a.starts.array_windows().zip(b) {
-            let term = |k: usize| (a.columns[k] / columns, a.columns[k] % columns, a.values[k]);
-            match (end == start + 1).then(|| term(start)) {
-                Some((row, column, 1.0)) => constraints.fix(row, column, total),
-                _ => constraints.equate((start..end).map(term), total),
-            }
-        }
-        let settings = nuclear::Settings {
-            tolerance: limits.tolerance,
-            max_iterations: limits.max_iterations,
-            time_limit: seconds(limits.time_limit),
-            cancel: Some(Arc::clone(&link.cancel)),
-        };
-        let show = |now: &nuclear::Iterate| {
-            let residual = now.primal_residual.max(now.dual_residual);
-            let (step, rank) = (now.iterations, now.rank);
-            link.show(format!("step {step}: rank {rank}, residual {residual:.1e}"));
-            ControlFlow::Continue(())
-        };
-        nuclear::minimize(&constraints, &settings, show).map_err(failed)
-    })?;
-    let status = match status {
-        nuclear::Status::Converged => "converged",
-        nuclear::Status::IterationLimit => "iteration_limit",
-        nuclear::Status::TimeLimit => "time_limit",
-        nuclear::Status::Cancelled => "interrupt",
-    };
-    let outcome = PyDict::new(py);
-    outcome.set_item("status", status)?;
-    outcome.set_item("rank", last.rank)?;
-    outcome.set_item("iterations", last.iterations)?;
-    outcome.set_item("residual", last.primal_residual.max(last.dual_residual))?;
-    outcome.set_item("matrix", last.x.into_pyarray(py))?;
-    outcome.set_item("dual", last.z.into_pyarray(py))?;
     Ok(outcome)
 }

@@ -34,7 +34,8 @@ def failures_of_scikit_learn(estimator):
 
 # A loose gap keeps the many fits short, and unlike a time limit it ends each at the same point.
 @parametrize_with_checks(
-    [kind(3, gap=0.3) for kind in (planted.KMeans, planted.KMedoids, planted.NormalizedCut, planted.MeanWeight)],
+    [kind(3, gap=0.3) for kind in (planted.KMeans, planted.KMedoids, planted.NormalizedCut, planted.MeanWeight)]
+    + [planted.Biclustering(1, gap=0.3)],
     expected_failed_checks=failures_of_scikit_learn,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -18,4 +18,6 @@ pub use planted_certify::check::{Cut, Form, Spectral};
 pub use planted_model as model;
 pub use planted_sdp as sdp;
 pub use relaxed::{Relaxed, Seed};
-pub use rounding::{ambiguous, answer_matrix, most_fractional_pair, round, shared_pairs};
+pub use rounding::{
+    ambiguous, answer_matrix, closest_pair, most_fractional_pair, round, shared_pairs,
+};

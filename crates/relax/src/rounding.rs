@@ -148,10 +148,18 @@ pub fn most_fractional_pair(form: &Form, x: ArrayView2<f64>) -> Option<(usize, u
         let missing = y[[i, j]] - square[[i, j]];
         y[[i, j]].min(rows_apart.max(missing))
     };
-    let pairs = (0..form.order()).flat_map(|j| (0..j).map(move |i| (i, j)));
-    let free = pairs.filter(|&(i, j)| !form.forbidden().get(i, j));
-    let (pair, most) = free
+    let (pair, most) = free_pairs(form)
         .map(|pair| (pair, doubt(pair)))
         .max_by(|a, b| a.1.total_cmp(&b.1))?;
     (most * form.masses().iter().sum::<f64>() > 1e-4).then_some(pair)
+}
+
+/// The pair i < j with the greatest entry of X, among those that are not forbidden.
+pub fn closest_pair(form: &Form, x: ArrayView2<f64>) -> Option<(usize, usize)> {
+    free_pairs(form).max_by(|&a, &b| x[a].total_cmp(&x[b]))
+}
+
+fn free_pairs(form: &Form) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = (0..form.order()).flat_map(|j| (0..j).map(move |i| (i, j)));
+    pairs.filter(|&(i, j)| !form.forbidden().get(i, j))
 }

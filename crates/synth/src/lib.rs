@@ -10,6 +10,7 @@ mod planted;
 mod points;
 mod power_law;
 mod random;
+mod recovery;
 mod weights;
 
 pub use adversary::Attack;
@@ -23,4 +24,5 @@ pub use planted::Planted;
 pub use planted_model::{Bipartite, Graph, Groups, Image};
 pub use points::{balls, blobs, ring};
 pub use power_law::power_law;
+pub use recovery::{low_rank, sparse_vector};
 pub use weights::{Law, Weights, weighted};

@@ -31,6 +31,11 @@ pub(super) enum Family {
     Communities,
     /// Blocks of ones in a table with Gaussian noise.
     Bicluster,
+    /// These three hide numbers, and not groups.
+    #[serde(alias = "l1")]
+    SparseRecovery,
+    RobustPca,
+    Completion,
 }
 
 impl Family {
@@ -51,13 +56,20 @@ impl Family {
                 vec![number(Dimension, 2.0)],
             ),
             Self::Communities => (vec![K, Size, Alpha, Beta], vec![], vec![]),
+            Self::SparseRecovery => (vec![Unknowns, Equations, Nonzeros], vec![], vec![]),
+            Self::RobustPca => (
+                vec![Side, Rank, Corrupted],
+                vec![],
+                vec![number(Observed, 1.0)],
+            ),
+            Self::Completion => (vec![Side, Rank, Observed], vec![], vec![]),
             Self::Bicluster => (
                 vec![Order, K, Size, Deviation],
                 vec![LeftOrder, LeftSize],
                 vec![],
             ),
         };
-        if matches!(self, Self::Kmeans | Self::Communities | Self::Bicluster) {
+        if matches!(self, Self::Kmeans | Self::Communities) || !self.takes_commands() {
             // These have no noise of their own.
         } else if self == Self::MeanWeight {
             let Weights { alpha, beta, law } = Weights::thesis(planted_synth::Law::Averaged);
@@ -128,6 +140,7 @@ impl Family {
             Self::MeanWeight => &[Blind, ClosedForm, Tight, FirstOrder, ClosedFormTable, Auto],
             Self::DenseSubgraph => &[Blind, FirstOrder, Auto],
             Self::Communities | Self::Bicluster => &[Blind, Auto],
+            Self::SparseRecovery | Self::RobustPca | Self::Completion => &[Recovered],
         }
     }
 
@@ -137,9 +150,13 @@ impl Family {
         first.filter(|measure| !measure.is_timed()).collect()
     }
 
+    pub(super) fn has_groups(self) -> bool {
+        self.measures() != [Measure::Recovered]
+    }
+
     /// Whether its answers are files of `item,group`, as outside commands write them.
     pub(super) fn takes_commands(self) -> bool {
-        self != Self::Bicluster
+        self != Self::Bicluster && self.has_groups()
     }
 
     /// What its instances are.
@@ -150,7 +167,11 @@ impl Family {
             }
             Self::Biclique => Kind::Bipartite,
             Self::MeanWeight => Kind::Similarity,
-            Self::Kmeans | Self::Bicluster => Kind::Points,
+            Self::Kmeans
+            | Self::Bicluster
+            | Self::SparseRecovery
+            | Self::RobustPca
+            | Self::Completion => Kind::Points,
         }
     }
 
@@ -181,6 +202,9 @@ impl Family {
                 k: planted.len() / 2,
                 threshold: None,
             },
+            Self::SparseRecovery | Self::RobustPca | Self::Completion => {
+                unreachable!("it has no groups")
+            }
             Self::Kmeans => cluster(planted.len(), Objective::KMeans, None),
             Self::Communities => Problem::Communities {
                 objective: CommunityObjective::Modularity,
@@ -251,6 +275,9 @@ impl Family {
                 let [shape, size] = sides(point).map(|pair| pair.map(|side| side as usize));
                 planted_synth::biclusters(shape, count(K), size, point.number(Deviation), seed)?
                     .map(Data::Points)
+            }
+            Self::SparseRecovery | Self::RobustPca | Self::Completion => {
+                unreachable!("it has no groups")
             }
             Self::Kmeans => {
                 planted_synth::balls(&sizes()?, count(Dimension), point.number(Separation), seed)?

@@ -37,6 +37,13 @@ pub(super) enum Parameter {
     Dimension,
     Separation,
     Deviation,
+    Unknowns,
+    Equations,
+    Nonzeros,
+    Side,
+    Rank,
+    Observed,
+    Corrupted,
     /// One of an outside generator.
     #[serde(untagged)]
     Own(OwnName),
@@ -59,7 +66,17 @@ impl Parameter {
             Self::Missing => "share of the clique's edges missing",
             Self::Deviation => "deviation of the noise",
             Self::Separation => "distance between centres",
-            Self::Attack | Self::Law | Self::Dimension | Self::Own(_) => return name(self),
+            Self::Nonzeros => "nonzero entries",
+            Self::Observed => "share of the entries observed",
+            Self::Corrupted => "share of the entries corrupted",
+            Self::Attack
+            | Self::Law
+            | Self::Dimension
+            | Self::Unknowns
+            | Self::Equations
+            | Self::Side
+            | Self::Rank
+            | Self::Own(_) => return name(self),
         };
         label.to_owned()
     }
@@ -72,7 +89,13 @@ impl Parameter {
                 matches!(value, Value::Law(_)),
                 r#""uniform", "averaged" or "bernoulli""#,
             ),
-            Self::Density | Self::Overlap | Self::Alpha | Self::Beta | Self::Missing => (
+            Self::Density
+            | Self::Overlap
+            | Self::Alpha
+            | Self::Beta
+            | Self::Missing
+            | Self::Observed
+            | Self::Corrupted => (
                 value.number().is_some_and(|x| (0.0..=1.0).contains(&x)),
                 "a number from 0 to 1",
             ),

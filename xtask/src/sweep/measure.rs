@@ -23,6 +23,7 @@ pub(super) enum Measure {
     Spectral,
     TopDegrees,
     Auto,
+    Recovered,
     /// An outside command.
     #[serde(untagged)]
     Own(OwnName),
@@ -41,6 +42,7 @@ impl Measure {
             Self::Spectral => "Algorithm 4.1.1",
             Self::TopDegrees => "top degrees",
             Self::Auto => "found and proved",
+            Self::Recovered => "recovered",
             Self::Own(_) => return name(self),
         };
         label.to_owned()

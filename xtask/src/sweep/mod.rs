@@ -12,6 +12,7 @@ mod page;
 mod plot;
 mod presets;
 mod record;
+mod recovery;
 mod slurm;
 mod spelling;
 mod store;

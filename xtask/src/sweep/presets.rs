@@ -6,7 +6,7 @@ macro_rules! presets {
     };
 }
 
-pub(super) const PRESETS: [(&str, &str); 16] = presets![
+pub(super) const PRESETS: [(&str, &str); 19] = presets![
     "clique-200",
     "clique-500",
     "clique-1000",
@@ -22,7 +22,10 @@ pub(super) const PRESETS: [(&str, &str); 16] = presets![
     "size-density",
     "missing-edges",
     "balls",
-    "biclusters"
+    "biclusters",
+    "sparse-recovery",
+    "robust-pca",
+    "completion"
 ];
 
 pub(super) fn preset_names() -> String {

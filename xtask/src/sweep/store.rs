@@ -185,7 +185,7 @@ fn claim(folder: &Path, experiment: &Experiment) -> Result<()> {
     }
     // A point stays in the folder's grid for good, so it must have instances.
     for point in points {
-        trial::generate(experiment, &point, 0)
+        trial::admit(experiment, &point)
             .with_context(|| format!("there is no instance with {point}"))?;
     }
     write_whole(&path, &format!("{HEADER}{}", toml::to_string(experiment)?))

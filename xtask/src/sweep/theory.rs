@@ -13,7 +13,9 @@ use super::grid::{Parameter, Point, Value};
 const SAMPLES: usize = 1000;
 
 pub(super) fn label(point: &Point) -> &'static str {
-    if point.get(Parameter::Edges).is_some() {
+    if point.get(Parameter::Nonzeros).is_some() {
+        "Donoho–Tanner"
+    } else if point.get(Parameter::Edges).is_some() {
         "theory: guaranteed budget"
     } else if point.get(Parameter::Alpha).is_some() && point.get(Parameter::Law).is_none() {
         "theory: exact recovery"
@@ -33,7 +35,11 @@ pub(super) fn transition(
     if experiment.generator.is_some()
         || matches!(
             family,
-            Family::DenseSubgraph | Family::Kmeans | Family::Bicluster
+            Family::DenseSubgraph
+                | Family::Kmeans
+                | Family::Bicluster
+                | Family::RobustPca
+                | Family::Completion
         )
     {
         return None;
@@ -47,6 +53,15 @@ pub(super) fn transition(
 
 /// Positive where the multipliers should hold.
 fn room(family: Family, point: &Point) -> Option<f64> {
+    if family == Family::SparseRecovery {
+        let [m, n, nonzeros] = [
+            Parameter::Equations,
+            Parameter::Unknowns,
+            Parameter::Nonzeros,
+        ]
+        .map(|it| point.number(it));
+        return Some(m / n - super::recovery::needed_equations(nonzeros / n));
+    }
     let size = point.number(Parameter::Size);
     if family == Family::Communities {
         // Exact recovery needs (√a − √b)² > k, where the densities are a and b times ln N / N (Abbe and Sandon, 2015).

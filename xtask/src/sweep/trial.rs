@@ -19,6 +19,7 @@ use super::grid::{Parameter, Point};
 use super::measure::{Measure, Observation, Outcome, Quantity};
 use super::names::name;
 use super::record::{RECORD_VERSION, Record};
+use super::recovery;
 
 /// The residual at which a cold solve has converged.
 const SOLVED: f64 = 1e-5;
@@ -48,12 +49,16 @@ pub(super) fn remaining(
     measures
 }
 
+/// Refuses parameters that describe no instance.
+pub(super) fn admit(experiment: &Experiment, point: &Point) -> Result<()> {
+    match experiment.problem.has_groups() {
+        true => generate(experiment, point, 0).map(drop),
+        false => recovery::observe(experiment.problem, point, 0, 0).map(drop),
+    }
+}
+
 /// The instance of a trial, with the value of its planted answer.
-pub(super) fn generate(
-    experiment: &Experiment,
-    point: &Point,
-    index: usize,
-) -> Result<(Planted<Data>, f64)> {
+fn generate(experiment: &Experiment, point: &Point, index: usize) -> Result<(Planted<Data>, f64)> {
     let (family, seed) = (experiment.problem, experiment.instance_seed(point, index));
     let planted = match &experiment.generator {
         Some(generator) => generator.generate(&experiment.launcher(), family, point, seed)?,
@@ -77,8 +82,12 @@ pub(super) fn run(
     index: usize,
     measures: &[Measure],
 ) -> Result<Record> {
-    let (planted, value) = generate(experiment, point, index)?;
-    let mut trial = Trial {
+    let generated = experiment
+        .problem
+        .has_groups()
+        .then(|| generate(experiment, point, index))
+        .transpose()?;
+    let mut trial = generated.map(|(planted, value)| Trial {
         experiment,
         point,
         index,
@@ -86,7 +95,7 @@ pub(super) fn run(
         planted,
         value,
         beaten: false,
-    };
+    });
     let mut record = Record {
         version: RECORD_VERSION,
         problem: experiment.problem,
@@ -98,8 +107,11 @@ pub(super) fn run(
     };
     for &measure in measures {
         let start = Instant::now();
+        let recovered =
+            || recovery::observe(record.problem, point, record.seed, record.limits.iterations);
         let mut observation = trial
-            .observe(measure)
+            .as_mut()
+            .map_or_else(recovered, |trial| trial.observe(measure))
             .with_context(|| format!("cannot measure `{}`", name(measure)))?;
         (observation.quantities.entry(Quantity::Seconds)).or_insert(start.elapsed().as_secs_f64());
         record.measures.insert(measure, observation);
@@ -132,6 +144,7 @@ impl Trial<'_> {
             Measure::NuclearNorm => self.cold_solve(Method::NuclearNorm),
             Measure::FirstOrder => self.cold_solve(Method::FirstOrder),
             Measure::Auto => self.solve(),
+            Measure::Recovered => unreachable!("it is for no groups"),
             Measure::Own(own) => experiment.methods[&own].observe(
                 &experiment.launcher(),
                 experiment.problem,

@@ -210,6 +210,7 @@ impl Case {
             Objective::KMeans | Objective::KMedoids | Objective::RatioCut => -score,
             Objective::MeanWeight => score.clone(),
             Objective::NormalizedCut => exact(self.k as f64) - score,
+            Objective::MinMaxCut => unreachable!("its value is no function of this score"),
         }
     }
 }

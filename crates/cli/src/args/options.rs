@@ -149,6 +149,9 @@ pub(crate) enum ObjectiveName {
     NormalizedCut,
     /// Minimise the sum of the similarity that leaves each group, over its size
     RatioCut,
+    /// Minimise the sum of the similarity that leaves each group, over that inside it
+    #[value(alias = "minmax-cut")]
+    MinMaxCut,
     /// Minimise the sum of distances to the groups' medoids, which are items
     #[value(aliases = ["k-medoids", "p-median"])]
     Kmedoids,
@@ -161,6 +164,7 @@ impl From<ObjectiveName> for Objective {
             ObjectiveName::MeanWeight => Self::MeanWeight,
             ObjectiveName::NormalizedCut => Self::NormalizedCut,
             ObjectiveName::RatioCut => Self::RatioCut,
+            ObjectiveName::MinMaxCut => Self::MinMaxCut,
             ObjectiveName::Kmedoids => Self::KMedoids,
         }
     }

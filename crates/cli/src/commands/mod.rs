@@ -2,6 +2,7 @@
 
 mod cluster;
 mod communities;
+mod complete;
 mod dense;
 mod generate;
 mod graphs;
@@ -51,6 +52,7 @@ enum Command {
     Communities(communities::Communities),
     /// Divide an image into k segments
     Segment(segment::Segment),
+    Complete(complete::Complete),
     /// Check a certificate against its input, without trusting the solver
     Verify(verify::Verify),
     Sdp(sdp::Sdp),
@@ -77,6 +79,7 @@ impl Cli {
             Command::Segment(command) => command.run(),
             Command::Verify(command) if verify_sdp::applies(&command) => verify_sdp::run(&command),
             Command::Verify(command) => command.run(),
+            Command::Complete(command) => command.run(),
             Command::Sdp(command) => command.run(),
             Command::Generate(command) => command.run(),
             Command::Completions { shell } => {

@@ -4,6 +4,7 @@ mod advice;
 mod answers;
 mod certificates;
 mod clustering;
+mod dense;
 #[cfg(unix)]
 mod faults;
 mod files;

@@ -68,37 +68,24 @@ fn run_page(path: &str) {
     }
 }
 
-#[test]
-fn the_crates_readme() {
-    run_page("crates/cli/README.md");
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            run_page($path);
+        }
+    )*};
 }
 
-#[test]
-fn the_page_on_the_command_line() {
-    run_page("docs/cli.md");
-}
-
-#[test]
-fn the_page_on_semidefinite_programs() {
-    run_page("docs/sdp.md");
-}
-
-#[test]
-fn the_examples() {
-    run_page("examples/README.md");
-}
-
-#[test]
-fn the_readme() {
-    run_page("README.md");
-}
-
-#[test]
-fn the_guide_to_clustering() {
-    run_page("docs/clustering.md");
-}
-
-#[test]
-fn the_guide_to_communities() {
-    run_page("docs/communities.md");
+pages! {
+    readme: "README.md",
+    crate_readme: "crates/cli/README.md",
+    examples: "examples/README.md",
+    cli: "docs/cli.md",
+    clustering: "docs/clustering.md",
+    communities: "docs/communities.md",
+    dense: "docs/dense.md",
+    medoids: "docs/medoids.md",
+    recovery: "docs/recovery.md",
+    sdp: "docs/sdp.md",
 }

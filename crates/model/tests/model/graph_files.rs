@@ -136,7 +136,7 @@ fn a_table_of_weights_goes_by_name() {
         ("1,1\n2,1\n3,1\n", Some(3), "no vertex is called `3`"),
         ("1,1\n2,1\n1,1\n", Some(3), "already"),
         ("1,1\n2,-1\n30,1\n", Some(2), "negative"),
-        ("5\n6\n7\n", None, "a vertex and its weight"),
+        ("5\n6\n7\n", None, "each vertex and its weight"),
     ] {
         let error = weighed(table.as_bytes()).unwrap_err();
         assert!(

@@ -1,17 +1,20 @@
-//! Affine constraints on a matrix, and the projection onto them.
+//! The least nuclear norm under affine constraints on a matrix.
 
-use std::time::Duration;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
-use ndarray::{Array1, Array2};
-use planted_linalg::{SymmetricEigen, pace};
+use ndarray::Array2;
+use planted_linalg::pace;
 
-use super::error::NuclearError;
+use super::equations::{Equations, Matrix};
+use super::error::{NuclearError, at_most};
+use super::shrink::Nuclear;
+use super::solver::{Settings, Status, run};
+use super::whole::{Iterate, Whole};
+use crate::SparseRows;
 
-const MAX_EQUATIONS: usize = 10_000;
-/// Eigenvalues of the equations' Gram matrix under this share of the largest mark dependent equations.
-const DEPENDENT: f64 = 1e-12;
 /// The relative residual past which dependent equations count as contradictory.
-const CONTRADICTION: f64 = 1e-7;
+pub(super) const CONTRADICTION: f64 = 1e-7;
 
 type Term = (usize, usize, f64);
 
@@ -59,7 +62,6 @@ impl Constraints {
 
     fn check(&self) -> Result<(), NuclearError> {
         Self::check_shape(self.shape.0, self.shape.1)?;
-        at_most("equations", self.equations.len(), MAX_EQUATIONS)?;
         let mut terms = self
             .fixed
             .iter()
@@ -73,39 +75,28 @@ impl Constraints {
     }
 }
 
-fn at_most(what: &'static str, count: usize, limit: usize) -> Result<(), NuclearError> {
-    if count <= limit {
-        Ok(())
-    } else {
-        Err(NuclearError::TooLarge { what, count, limit })
-    }
-}
-
-/// Without the eigendecomposition of the equations there is no iterate at all, so it may run a
-/// little over the limit, but not far.
-fn check_time(equations: usize, limit: Duration) -> Result<(), NuclearError> {
-    const GRACE: Duration = Duration::from_millis(400);
-    let fits = |&count: &usize| pace::eigen(count) <= limit.saturating_add(GRACE);
-    let most = (0..=equations).rev().find(fits).unwrap_or(0);
-    at_most("equations to factor within the time limit", equations, most)
-}
-
-/// An equation on the free entries alone, scaled to a largest coefficient of 1.
-struct Equation {
-    terms: Vec<Term>,
-    total: f64,
-}
-
-impl Equation {
-    fn value(&self, x: &Array2<f64>) -> f64 {
-        inner(&self.terms, x)
-    }
-
-    fn add_to(&self, x: &mut Array2<f64>, factor: f64) {
-        self.terms
-            .iter()
-            .for_each(|&(i, j, coefficient)| x[[i, j]] += factor * coefficient);
-    }
+/// Minimises the nuclear norm, and shows each iterate to `watch`, which may end the run.
+pub fn minimize(
+    constraints: &Constraints,
+    settings: &Settings,
+    mut watch: impl FnMut(&Iterate) -> ControlFlow<()>,
+) -> Result<(Status, Iterate), NuclearError> {
+    let (start, shape) = (Instant::now(), <[usize; 2]>::from(constraints.shape));
+    let (projection, x) = Projection::new(constraints, settings.time_limit)?;
+    let mut whole = Whole::new(
+        x,
+        0.25,
+        |x, _| projection.apply(x),
+        Nuclear::new(shape, false),
+    )
+    .steady();
+    let forecast = settings
+        .time_limit
+        .map_or(Duration::ZERO, |_| pace::eigen(shape[0].min(shape[1])));
+    let (status, _) = run(&mut whole, settings, (start, forecast), |whole| {
+        watch(&whole.now)
+    })?;
+    Ok((status, whole.now))
 }
 
 fn inner(terms: &[Term], x: &Array2<f64>) -> f64 {
@@ -115,19 +106,39 @@ fn inner(terms: &[Term], x: &Array2<f64>) -> f64 {
         .sum()
 }
 
+/// The equations on the free entries alone, row by row, each scaled to a largest coefficient of 1.
+struct FreeRows {
+    starts: Vec<usize>,
+    columns: Vec<usize>,
+    values: Vec<f64>,
+}
+
+impl FreeRows {
+    fn matrix(&self, entries: usize) -> Matrix<'_> {
+        Matrix::Sparse(
+            SparseRows {
+                starts: &self.starts,
+                columns: &self.columns,
+                values: &self.values,
+            },
+            entries,
+        )
+    }
+}
+
 /// The nearest matrix that meets the constraints.
-pub(super) struct Projection<'a> {
-    constraints: &'a Constraints,
-    equations: Vec<Equation>,
-    /// R with RᵀR the pseudo-inverse of the equations' Gram matrix.
-    root: Array2<f64>,
+struct Projection<'a> {
+    fixed: &'a [Term],
+    rows: FreeRows,
+    equations: Equations,
 }
 
 impl<'a> Projection<'a> {
-    pub(super) fn new(
+    /// With the least matrix that meets them.
+    fn new(
         constraints: &'a Constraints,
         time_limit: Option<Duration>,
-    ) -> Result<Self, NuclearError> {
+    ) -> Result<(Self, Array2<f64>), NuclearError> {
         constraints.check()?;
         let mut x = Array2::zeros(constraints.shape);
         let mut is_fixed = Array2::from_elem(constraints.shape, false);
@@ -137,91 +148,51 @@ impl<'a> Projection<'a> {
             }
             x[[i, j]] = value;
         }
-        let on_free_entries = |(all, total): &(Vec<Term>, f64)| {
-            let mut terms: Vec<Term> = all
-                .iter()
-                .copied()
-                .filter(|&(i, j, _)| !is_fixed[[i, j]])
-                .collect();
-            let largest = terms.iter().map(|term| term.2.abs()).fold(0.0, f64::max);
-            if largest == 0.0 {
-                return None;
+        let (mut rows, mut totals) = (
+            FreeRows {
+                starts: vec![0],
+                columns: Vec::new(),
+                values: Vec::new(),
+            },
+            Vec::new(),
+        );
+        for (terms, total) in &constraints.equations {
+            let free = terms.iter().filter(|&&(i, j, _)| !is_fixed[[i, j]]);
+            let largest = free.clone().map(|term| term.2.abs()).fold(0.0, f64::max);
+            if largest > 0.0 {
+                rows.columns
+                    .extend(free.clone().map(|&(i, j, _)| i * x.ncols() + j));
+                rows.values.extend(free.map(|term| term.2 / largest));
+                rows.starts.push(rows.columns.len());
+                totals.push((total - inner(terms, &x)) / largest);
             }
-            terms.iter_mut().for_each(|term| term.2 /= largest);
-            Some(Equation {
-                terms,
-                total: (total - inner(all, &x)) / largest,
-            })
-        };
-        let equations: Vec<Equation> = constraints
-            .equations
-            .iter()
-            .filter_map(on_free_entries)
-            .collect();
-        if let Some(limit) = time_limit {
-            check_time(equations.len(), limit)?;
         }
+        let equations = Equations::new(rows.matrix(x.len()), &totals, 0.0, time_limit)?;
         let projection = Self {
-            root: inverse_root(&equations, constraints.shape)?,
-            constraints,
+            fixed: &constraints.fixed,
+            rows,
             equations,
         };
-
         projection.apply(&mut x);
         let size = x.fold(0.0, |largest, entry| entry.abs().max(largest));
         let met = |(terms, total): &(Vec<Term>, f64)| {
             let reach: f64 = terms.iter().map(|term| term.2.abs() * size).sum();
             (inner(terms, &x) - total).abs() <= CONTRADICTION * reach
         };
-        if constraints.equations.iter().all(met) {
-            Ok(projection)
-        } else {
-            Err(NuclearError::Infeasible)
-        }
-    }
-
-    pub(super) fn shape(&self) -> (usize, usize) {
-        self.constraints.shape
-    }
-
-    pub(super) fn apply(&self, x: &mut Array2<f64>) {
-        self.constraints
-            .fixed
-            .iter()
-            .for_each(|&(i, j, value)| x[[i, j]] = value);
-        let residuals: Array1<f64> = self
+        constraints
             .equations
             .iter()
-            .map(|equation| equation.total - equation.value(x))
-            .collect();
-        let steps = self.root.t().dot(&self.root.dot(&residuals));
-        self.equations
-            .iter()
-            .zip(steps)
-            .for_each(|(equation, step)| equation.add_to(x, step));
+            .all(met)
+            .then_some((projection, x))
+            .ok_or(NuclearError::Infeasible)
     }
-}
 
-fn inverse_root(
-    equations: &[Equation],
-    shape: (usize, usize),
-) -> Result<Array2<f64>, NuclearError> {
-    let mut gram = Array2::zeros((equations.len(), equations.len()));
-    let mut dense = Array2::zeros(shape);
-    for (i, equation) in equations.iter().enumerate() {
-        equation.add_to(&mut dense, 1.0);
-        (0..=i).for_each(|j| gram[[i, j]] = equations[j].value(&dense));
-        equation
-            .terms
+    fn apply(&self, x: &mut Array2<f64>) {
+        self.fixed
             .iter()
-            .for_each(|&(row, column, _)| dense[[row, column]] = 0.0);
+            .for_each(|&(i, j, value)| x[[i, j]] = value);
+        let entries = x.as_slice_mut().expect("the matrix is contiguous");
+        self.equations
+            .project(self.rows.matrix(entries.len()), entries);
     }
-    let mut eigen = SymmetricEigen::default();
-    let spectrum = eigen.decompose(gram.view())?;
-    let rank = spectrum
-        .values
-        .partition_point(|&value| value > DEPENDENT * spectrum.values[0]);
-    Ok(Array2::from_shape_fn((rank, equations.len()), |(i, j)| {
-        spectrum.vectors[[i, j]] / spectrum.values[i].sqrt()
-    }))
 }

@@ -25,7 +25,25 @@ pub enum NuclearError {
         /// How many there may be.
         limit: usize,
     },
+    /// A noise level, a weight or a right side is out of range.
+    #[error("{0}")]
+    Parameter(&'static str),
     /// An eigendecomposition failed.
     #[error(transparent)]
     Numerical(#[from] LinalgError),
+}
+
+pub(super) fn at_most(what: &'static str, count: usize, limit: usize) -> Result<(), NuclearError> {
+    (count <= limit)
+        .then_some(())
+        .ok_or(NuclearError::TooLarge { what, count, limit })
+}
+
+/// The length ε of the errors of so many `observations`, each with the standard deviation `noise`.
+pub(super) fn radius(noise: f64, observations: usize) -> Result<f64, NuclearError> {
+    let radius = Some(noise * (observations as f64).sqrt())
+        .filter(|radius| (0.0..=f64::MAX).contains(radius));
+    radius.ok_or(NuclearError::Parameter(
+        "the noise must be a number of at least 0",
+    ))
 }

@@ -6,6 +6,7 @@
 //!
 //! The method is Douglas–Rachford splitting (ADMM) with Anderson acceleration. It alternates singular value
 //! thresholding with the projection onto the constraints, at one partial eigendecomposition of the shorter side per iteration.
+//! The same loop serves [`sparse_recovery`], [`robust_pca`] and [`complete`], each with its own norm and its own fit to the data.
 //!
 //! # Example
 //! Matrix completion (3.4.6) recovers a matrix of rank 2 from about 60% of its entries.
@@ -30,13 +31,26 @@
 //! ```
 
 mod anderson;
+mod completion;
 mod constraints;
+mod equations;
 mod error;
+mod known;
+mod robust;
 mod shrink;
 mod solver;
+mod sparse;
 #[cfg(test)]
 mod tests;
+mod whole;
 
-pub use constraints::Constraints;
+pub use completion::{Completion, complete};
+pub use constraints::{Constraints, minimize};
+pub use equations::Matrix;
 pub use error::NuclearError;
-pub use solver::{Iterate, Settings, Status, minimize};
+pub use known::Known;
+pub use robust::{Split, robust_pca};
+pub use shrink::Factors;
+pub use solver::{Figures, Progress, Settings, Status};
+pub use sparse::sparse_recovery;
+pub use whole::Iterate;

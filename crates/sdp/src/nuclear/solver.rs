@@ -5,17 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use ndarray::{Array2, Zip};
-use planted_linalg::{LinalgError, pace};
-
-use super::anderson::Anderson;
-use super::constraints::{Constraints, Projection};
-use super::error::NuclearError;
-use super::shrink::Shrinker;
+use planted_linalg::LinalgError;
 
 /// Iterations before the threshold may change. Later waits are longer, so that it settles.
 const FIRST_REBALANCE: usize = 4;
-/// How far apart the two residuals may drift before the threshold changes.
+/// How far apart the two sizes or travels may drift before the threshold changes.
 const IMBALANCE: f64 = 2.0;
 
 /// When to stop.
@@ -43,7 +37,8 @@ impl Default for Settings {
 }
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Both residuals are within the tolerance.
     Converged,
@@ -52,47 +47,167 @@ pub enum Status {
     /// The time ran out.
     TimeLimit,
     /// The cancel flag or the callback ended it.
+    #[serde(rename = "interrupt")]
     Cancelled,
 }
 
-/// A primal and a dual point. Both meet their affine constraints at every iteration.
-#[derive(Clone, Debug)]
-pub struct Iterate {
+/// The state of a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
     /// The iterations taken so far.
     pub iterations: usize,
-    /// A matrix with 𝒜(X) = b.
-    pub x: Array2<f64>,
-    /// The multipliers as the matrix Z = 𝒜ᵀ(y). The minimum is at least ⟨Z, X⟩/‖Z‖₂, and ‖Z‖₂ tends to 1.
-    pub z: Array2<f64>,
-    /// The rank of the last thresholded matrix, which X approaches.
+    /// The rank of the last shrunk matrix or, for ℓ1, the number of its entries that are not 0.
     pub rank: usize,
-    /// The distance from that matrix to X, relative to X.
+    /// The distance from that to the primal point, relative to the point.
     pub primal_residual: f64,
-    /// The distance from Z to a subgradient of the nuclear norm there, relative to Z.
+    /// The distance from the dual point to a subgradient of the norm there, likewise.
     pub dual_residual: f64,
 }
 
-/// Minimises the nuclear norm, and shows each iterate to `watch`, which may end the run.
-pub fn minimize(
-    constraints: &Constraints,
+impl Progress {
+    /// Before the first iteration. Where 0 is feasible, it is the solution.
+    pub(super) fn first(is_solved: bool) -> Self {
+        let residual = if is_solved { 0.0 } else { f64::INFINITY };
+        Self {
+            iterations: 0,
+            rank: 0,
+            primal_residual: residual,
+            dual_residual: residual,
+        }
+    }
+
+    /// After a step of this `length`, between a primal and a dual point of these `sizes`. All are in units of the threshold.
+    pub(super) fn next(self, rank: usize, length: f64, [primal, dual]: [f64; 2]) -> Self {
+        Self {
+            iterations: self.iterations + 1,
+            rank,
+            primal_residual: length / primal.max(1e-3),
+            dual_residual: length / dual.max(1.0),
+        }
+    }
+
+    /// The same in a line.
+    pub fn line(self) -> String {
+        format!(
+            "step {}: rank {}, residual {:.1e}",
+            self.iterations,
+            self.rank,
+            self.residual()
+        )
+    }
+
+    /// The larger residual.
+    pub fn residual(self) -> f64 {
+        self.primal_residual.max(self.dual_residual)
+    }
+}
+
+/// How a run ended, and how good its answer is. The figures are numerical, and no certificate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figures {
+    /// Why it ended.
+    pub status: Status,
+    /// Its last state.
+    pub progress: Progress,
+    /// The objective of a feasible point: the answer, or one within the residual of it.
+    pub value: f64,
+    /// What the dual point shows that no feasible point is below.
+    pub bound: f64,
+}
+
+impl Figures {
+    /// The bound is the `pairing` of the dual point with the data, over its dual `norm`.
+    pub(super) fn new(
+        (status, progress): (Status, Progress),
+        value: f64,
+        pairing: f64,
+        norm: f64,
+    ) -> Self {
+        Self {
+            status,
+            progress,
+            value,
+            bound: if norm > 0.0 {
+                (pairing / norm).max(0.0).min(value)
+            } else {
+                0.0
+            },
+        }
+    }
+
+    /// Each figure under the name that front ends give it.
+    pub fn record(&self) -> impl serde::Serialize + use<> {
+        #[derive(serde::Serialize)]
+        struct Record {
+            status: Status,
+            value: f64,
+            bound: f64,
+            gap: f64,
+            rank: usize,
+            iterations: usize,
+            residual: Option<f64>,
+        }
+        let Self {
+            status,
+            progress,
+            value,
+            bound,
+        } = *self;
+        Record {
+            status,
+            value,
+            bound,
+            gap: self.gap(),
+            rank: progress.rank,
+            iterations: progress.iterations,
+            residual: Some(progress.residual()).filter(|it| it.is_finite()),
+        }
+    }
+
+    /// (value − bound) / value.
+    pub fn gap(&self) -> f64 {
+        if self.value > 0.0 {
+            1.0 - self.bound / self.value
+        } else {
+            0.0
+        }
+    }
+}
+
+/// Douglas–Rachford splitting of a norm and a fit to data, on V = X/τ − Z. In units of the threshold τ, no square
+/// overflows whatever the data's scale.
+pub(super) trait Splitting {
+    /// The power of the travel by which the threshold changes.
+    const HASTE: i32;
+
+    fn progress(&self) -> Progress;
+    /// Fits X to the data, and shrinks X/τ + Z.
+    fn evaluate(&mut self) -> Result<(), LinalgError>;
+    /// How far X/τ moved in the last iteration over how far Z did, if the threshold is to follow that.
+    fn travel(&self) -> Option<f64>;
+    /// Moves V by what the shrunk point differs from X/τ.
+    fn advance(&mut self);
+    /// In place of that, multiplies τ by `factor`, and rebuilds V around the shrunk point.
+    fn rescale(&mut self, factor: f64);
+}
+
+/// Iterates until the `settings` or `watch` end the run, which began at `start`. The first iteration takes about `forecast`.
+pub(super) fn run<S: Splitting>(
+    splitting: &mut S,
     settings: &Settings,
-    mut watch: impl FnMut(&Iterate) -> ControlFlow<()>,
-) -> Result<(Status, Iterate), NuclearError> {
-    let start = Instant::now();
-    let mut splitting = Splitting::new(Projection::new(constraints, settings.time_limit)?);
-    let (rows, columns) = splitting.projection.shape();
-    let mut next_iteration = settings
-        .time_limit
-        .map_or(Duration::ZERO, |_| pace::eigen(rows.min(columns)));
+    (start, mut forecast): (Instant, Duration),
+    mut watch: impl FnMut(&S) -> ControlFlow<()>,
+) -> Result<(Status, Progress), LinalgError> {
+    let (mut next_rebalance, mut bias, mut travel) = (FIRST_REBALANCE, 1.0, 1.0_f64);
     let status = loop {
-        let now = &splitting.now;
-        if now.primal_residual.max(now.dual_residual) <= settings.tolerance {
+        let now = splitting.progress();
+        if now.residual() <= settings.tolerance {
             break Status::Converged;
         } else if now.iterations >= settings.max_iterations {
             break Status::IterationLimit;
         } else if settings
             .time_limit
-            .is_some_and(|limit| start.elapsed() + next_iteration >= limit)
+            .is_some_and(|limit| start.elapsed() + forecast >= limit)
         {
             break Status::TimeLimit;
         } else if settings
@@ -102,118 +217,34 @@ pub fn minimize(
         {
             break Status::Cancelled;
         }
+        // The threshold gives X/τ and Z the same size. But where only Z still moves, a lower one hurries it.
+        let is_due = now.iterations >= next_rebalance;
+        travel = travel.midpoint(
+            splitting
+                .travel()
+                .filter(|_| now.rank > 0)
+                .unwrap_or(1.0)
+                .min(10.0),
+        );
+        if is_due && !(1.0 / IMBALANCE..=IMBALANCE).contains(&travel) {
+            let change = std::mem::replace(&mut travel, 1.0)
+                .clamp(1.0 / 3.0, 3.0)
+                .powi(S::HASTE);
+            bias = (bias * change).clamp(1e-8, 1.0);
+        }
+        let factor = bias * now.dual_residual / now.primal_residual;
+        if is_due && !(1.0 / IMBALANCE..=IMBALANCE).contains(&factor) {
+            splitting.rescale(factor);
+            next_rebalance = now.iterations + FIRST_REBALANCE + now.iterations / 4;
+        } else if now.iterations > 0 {
+            splitting.advance();
+        }
         let begun = Instant::now();
         splitting.evaluate()?;
-        next_iteration = begun.elapsed();
-        if watch(&splitting.now).is_break() {
+        forecast = begun.elapsed();
+        if watch(splitting).is_break() {
             break Status::Cancelled;
         }
-        splitting.advance();
     };
-    Ok((status, splitting.now))
-}
-
-/// Douglas–Rachford on V = X/τ − Z. Every V splits into a feasible X and a Z in the range of 𝒜ᵀ, so it may be
-/// extrapolated freely. In units of the threshold τ, no square overflows whatever the data's scale.
-struct Splitting<'a> {
-    projection: Projection<'a>,
-    shrinker: Shrinker,
-    anderson: Anderson,
-    now: Iterate,
-    threshold: f64,
-    next_rebalance: usize,
-    v: Array2<f64>,
-    reflected: Array2<f64>,
-    step: Array2<f64>,
-}
-
-impl<'a> Splitting<'a> {
-    fn new(projection: Projection<'a>) -> Self {
-        let zeros = Array2::zeros(projection.shape());
-        let mut x = zeros.clone();
-        projection.apply(&mut x);
-        let largest = x.fold(0.0, |largest, entry| entry.abs().max(largest));
-        let threshold = largest * size(&x, largest) / 4.0;
-        // Where 0 is feasible, it is the solution.
-        let residual = if largest == 0.0 { 0.0 } else { f64::INFINITY };
-        Self {
-            v: &x / threshold,
-            now: Iterate {
-                iterations: 0,
-                x,
-                z: zeros.clone(),
-                rank: 0,
-                primal_residual: residual,
-                dual_residual: residual,
-            },
-            projection,
-            shrinker: Shrinker::default(),
-            anderson: Anderson::default(),
-            threshold,
-            next_rebalance: FIRST_REBALANCE,
-            reflected: zeros.clone(),
-            step: zeros,
-        }
-    }
-
-    fn evaluate(&mut self) -> Result<(), LinalgError> {
-        let Self {
-            now,
-            v,
-            reflected,
-            step,
-            threshold: tau,
-            ..
-        } = self;
-        let tau = *tau;
-        // X ← Π(τV),  Z ← X/τ − V
-        now.x.zip_mut_with(v, |x, v| *x = tau * v);
-        self.projection.apply(&mut now.x);
-        Zip::from(&mut now.z)
-            .and(&now.x)
-            .and(&*v)
-            .for_each(|z, x, v| *z = x / tau - v);
-        // step ← shrink(X/τ + Z) − X/τ
-        Zip::from(&mut *reflected)
-            .and(&now.z)
-            .and(&*v)
-            .for_each(|r, z, v| *r = 2.0 * z + v);
-        now.rank = self.shrinker.apply(reflected.view(), step.view_mut())?;
-        step.zip_mut_with(&now.x, |step, x| *step -= x / tau);
-
-        let length = size(step, 1.0);
-        now.primal_residual = length / size(&now.x, tau);
-        now.dual_residual = length / size(&now.z, 1.0).max(1.0);
-        now.iterations += 1;
-        Ok(())
-    }
-
-    fn advance(&mut self) {
-        let Self { now, v, step, .. } = self;
-        let factor = now.dual_residual / now.primal_residual;
-        if now.iterations >= self.next_rebalance && !(1.0 / IMBALANCE..=IMBALANCE).contains(&factor)
-        {
-            // The threshold that gives X/τ and Z the same size; V is rebuilt around the thresholded matrix.
-            Zip::from(v)
-                .and(&now.z)
-                .and(&*step)
-                .for_each(|v, z, step| *v = (*v + z + step) / factor - z);
-            self.threshold *= factor;
-            self.anderson = Anderson::default();
-            self.next_rebalance = now.iterations + FIRST_REBALANCE + now.iterations / 4;
-        } else {
-            let contiguous = "the matrices are contiguous";
-            self.anderson.advance(
-                v.as_slice_mut().expect(contiguous),
-                step.as_slice().expect(contiguous),
-            );
-        }
-    }
-}
-
-/// The Frobenius norm, in units of `unit`.
-fn size(matrix: &Array2<f64>, unit: f64) -> f64 {
-    matrix
-        .fold(0.0, |sum, entry| sum + (entry / unit).powi(2))
-        .sqrt()
+    Ok((status, splitting.progress()))
 }

@@ -153,3 +153,122 @@ fn bad_constraints_are_refused_and_empty_ones_give_zero() {
         Status::Converged
     );
 }
+
+fn go_on(_: Progress) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+fn low_rank(shape: (usize, usize), rank: usize, random: &mut ChaCha8Rng) -> Array2<f64> {
+    noise((shape.0, rank), random).dot(&noise((rank, shape.1), random))
+}
+
+fn error(found: &Array2<f64>, hidden: &Array2<f64>) -> f64 {
+    ((found - hidden).pow2().sum() / hidden.pow2().sum()).sqrt()
+}
+
+fn nuclear_norm(matrix: &Array2<f64>) -> f64 {
+    Svd::default().values(matrix.view()).unwrap().iter().sum()
+}
+
+/// The bound is below the objective of a `feasible` point, and close to the value.
+fn assert_closed(figures: &Figures, feasible: f64) {
+    assert_eq!(figures.status, Status::Converged);
+    assert!(
+        figures.bound <= feasible * (1.0 + 1e-9) && figures.gap() < 1e-3,
+        "{figures:?} and {feasible}"
+    );
+}
+
+#[test]
+fn a_sparse_vector_is_recovered_with_and_without_noise() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let a = noise((60, 150), &mut random);
+    let hidden = ndarray::Array1::from_shape_fn(150, |i| {
+        if i % 19 == 0 {
+            1.0 - i as f64 / 50.0
+        } else {
+            0.0
+        }
+    });
+    for (deviation, accuracy) in [(0.0, 1e-5), (0.01, 0.05)] {
+        let b = a.dot(&hidden) + noise((1, 60), &mut random).row(0).mapv(|it| it * deviation);
+        let (figures, x) = sparse_recovery(
+            Matrix::Dense(a.view()),
+            &b.to_vec(),
+            deviation,
+            &Settings::default(),
+            go_on,
+        )
+        .unwrap();
+        assert_closed(&figures, hidden.abs().sum());
+        assert!((&x - &hidden).iter().all(|error| error.abs() < accuracy));
+        assert!((a.dot(&x) - b).pow2().mean().unwrap().sqrt() < deviation + 1e-5);
+    }
+    let twice = ndarray::array![[1.0, 2.0], [1.0, 2.0]];
+    let outcome = sparse_recovery(
+        Matrix::Dense(twice.view()),
+        &[1.0, 2.0],
+        0.0,
+        &Settings::default(),
+        go_on,
+    );
+    assert!(matches!(outcome, Err(NuclearError::Infeasible)));
+}
+
+#[test]
+fn gross_errors_are_split_off_with_and_without_missing_entries() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    for (shape, missing) in [((70, 50), 0.0), ((60, 80), 0.15)] {
+        let hidden = low_rank(shape, 2, &mut random);
+        let errors = noise(shape, &mut random).mapv(|it| {
+            if random.random_bool(0.05) {
+                20.0 * it
+            } else {
+                0.0
+            }
+        });
+        let seen = (&hidden + &errors).mapv(|it| {
+            if random.random_bool(missing) {
+                f64::NAN
+            } else {
+                it
+            }
+        });
+        let (figures, split) =
+            robust_pca(seen.view(), Some(0.13), &Settings::default(), go_on).unwrap();
+        let errors = ndarray::Zip::from(&seen)
+            .and(&errors)
+            .map_collect(|m, &e| if m.is_nan() { 0.0 } else { e });
+        assert_closed(&figures, nuclear_norm(&hidden) + 0.13 * errors.abs().sum());
+        assert!(
+            error(&split.low_rank.matrix(), &hidden) < 1e-5 && error(&split.sparse, &errors) < 1e-5
+        );
+    }
+}
+
+#[test]
+fn small_and_large_matrices_are_completed_with_and_without_noise() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for (shape, share) in [((60, 45), 0.6), ((1100, 1000), 0.1)] {
+        for (deviation, accuracy) in [(0.0, 1e-4), (0.02, 0.05)] {
+            let hidden = low_rank(shape, 2, &mut random);
+            let seen = &hidden + noise(shape, &mut random) * deviation;
+            let known = Known::of(
+                seen.mapv(|it| {
+                    if random.random_bool(share) {
+                        it
+                    } else {
+                        f64::NAN
+                    }
+                })
+                .view(),
+            )
+            .unwrap();
+            let (figures, done) = complete(&known, deviation, &Settings::default(), go_on).unwrap();
+            assert_closed(&figures, nuclear_norm(&hidden));
+            assert!(
+                error(&done.factors.matrix(), &hidden) < accuracy && done.factors.values.len() <= 3
+            );
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use planted_certify::check::Form;
 use planted_linalg::pace;
 use planted_model::Clustering;
-use planted_relax::{Relaxed, Seed, most_fractional_pair};
+use planted_relax::{Relaxed, Seed, closest_pair, most_fractional_pair};
 
 use super::goal::Goal;
 use crate::engine::bound::{self, CONVERGED, Target};
@@ -74,7 +74,12 @@ impl Cutting<'_> {
                 0
             };
             if (residual <= CONVERGED && added == 0) || pace.stalls(gap, inherent) {
-                let pair = most_fractional_pair(form, relaxed.solver.x());
+                // Where X is an answer's, a harmonic score may still fall short of it.
+                let tied = || {
+                    closest_pair(form, relaxed.solver.x())
+                        .filter(|_| self.clustering.terms().is_harmonic)
+                };
+                let pair = most_fractional_pair(form, relaxed.solver.x()).or_else(tied);
                 fork = pair.map(|pair| Fork {
                     pair,
                     seed: relaxed.seed(),

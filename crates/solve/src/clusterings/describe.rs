@@ -2,7 +2,7 @@
 
 use planted_model::ndarray::{ArrayView1, Axis, s};
 use planted_model::words::counted;
-use planted_model::{Clustering, Dissimilarity, Input, Problem, Status};
+use planted_model::{Clustering, Dissimilarity, Input, Problem, ProblemError, Status};
 use rayon::prelude::*;
 
 use super::details::ClusterDetails;
@@ -22,6 +22,11 @@ pub(crate) fn details<'b>(best: &'b mut Incumbent) -> &'b mut ClusterDetails {
 pub(super) fn add_details(clustering: &Clustering, best: &mut Incumbent) -> Result<(), SolveError> {
     if details(best).conflict.is_some() {
         return Ok(());
+    } else if best.groups().is_empty() && clustering.terms().is_harmonic {
+        return Err(ProblemError::Mismatch(
+            "no k groups were found that each have some weight inside, as min-max cut needs",
+        )
+        .into());
     } else if best.groups().is_empty() && clustering.constraints().bind() {
         return Err(SolveError::Undecided);
     } else if best.status() != Status::Bounded {

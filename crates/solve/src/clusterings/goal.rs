@@ -1,23 +1,28 @@
 //! The bound that would settle a clustering.
 
-use planted_model::Clustering;
+use planted_model::{Clustering, Interval};
 
 /// The score of the best answer, and the bound at which a subproblem holds none that is better by
 /// more than the gap tolerance.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
     score: f64,
-    /// The tolerance times the size of the answer's value.
+    /// The tolerance times the size of the answer's value, as a score.
     slack: f64,
     scale: f64,
 }
 
 impl Goal {
     pub(super) fn new(clustering: &Clustering, value: f64, tolerance: f64) -> Self {
-        let score = (clustering.ceiling()).map_or(value, |ceiling| ceiling.estimate() - value);
+        let score_of = |value: f64| clustering.score_of(Interval::of(value)).estimate();
+        let (score, slack) = (score_of(value), tolerance * value.abs());
         Self {
             score,
-            slack: tolerance * value.abs(),
+            slack: if clustering.terms().is_harmonic {
+                score_of(value - slack) - score
+            } else {
+                slack
+            },
             scale: value.abs(),
         }
     }

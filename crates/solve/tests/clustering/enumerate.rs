@@ -18,6 +18,7 @@ pub(crate) fn value(matrix: &Array2<f64>, objective: Objective, groups: &Groups)
             .map(|&medoid| sum(group, &[medoid]))
             .fold(f64::MAX, f64::min),
         Objective::MeanWeight => sum(group, group) / group.len() as f64,
+        Objective::MinMaxCut => sum(group, &all) / sum(group, group) - 1.0,
         Objective::NormalizedCut | Objective::RatioCut => {
             let others = Vec::from_iter(all.iter().copied().filter(|i| !group.contains(i)));
             let is_ratio = objective == Objective::RatioCut;

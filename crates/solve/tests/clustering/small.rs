@@ -328,3 +328,27 @@ fn an_audit_values_the_labels_and_names_the_items_that_move() {
         assert_eq!(report.moved.len(), misplaced.min(6 - misplaced));
     }
 }
+
+#[test]
+fn the_min_max_cut_has_true_bounds_and_is_mostly_proved() {
+    let (mut runs, mut closed) = (0, 0);
+    for seed in 0..150 {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (n, k) = (rng.random_range(6..=8), rng.random_range(1..=3));
+        let mut matrix = symmetric(&Array2::from_shape_simple_fn((n, n), || {
+            rng.random::<f64>().powi(3)
+        }));
+        if seed % 2 == 0 {
+            matrix.diag_mut().fill(0.0);
+        }
+        let (input, posed) = (
+            Input::Similarity(matrix.view()),
+            problem(k, Objective::MinMaxCut),
+        );
+        let solution = verified(input, &posed, &with_gap(1e-6));
+        assert_sound(&solution, &matrix, Objective::MinMaxCut, k, 1e-6);
+        runs += 1;
+        closed += usize::from(solution.status == Status::Optimal);
+    }
+    assert!(closed * 10 >= runs * 9, "{closed} of {runs}");
+}

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod corruption;
+mod dense;
 mod exact;
 mod forged;
 mod leaves;

@@ -140,3 +140,54 @@ fn multipliers_prove_a_planted_answer_unique() {
     let solution = assert_list(input, &problem, vec![sides.groups.clone()], 0);
     assert!(is_by_multipliers(input, &solution));
 }
+
+#[test]
+fn the_best_few_maximal_cliques_are_ranked_and_no_list_with_a_hole_verifies() {
+    let mut holes = 0;
+    for seed in 0..400 {
+        let (mut rng, order) = (rng(seed), 1 + seed as usize % 11);
+        let mut graph = small::graph(&mut rng, order);
+        if seed % 3 == 0 {
+            let weights = (0..order).map(|_| rng.random_range(1..20)).collect();
+            graph = graph.with_weights(planted_solve::model::Weights::whole(weights).ok());
+        }
+        let (input, count) = (Input::Graph(&graph), rng.random_range(1..8));
+        for (problem, searched) in [(CLIQUE, graph.clone()), (INDEPENDENT, graph.complement())] {
+            let members = |set: usize| (0..order).filter(move |v| set >> v & 1 == 1);
+            let joins =
+                |set: usize, v: usize| members(set).all(|u| u == v || searched.has_edge(u, v));
+            let maximal = (1..1 << order)
+                .filter(|&set| (0..order).all(|v| joins(set, v) == (set >> v & 1 == 1)));
+            let mut values = Vec::from_iter(
+                maximal.map(|set| members(set).map(|v| graph.weight(v) as f64).sum::<f64>()),
+            );
+            values.sort_by(|a, b| b.total_cmp(a));
+            let settings = Settings {
+                top: Some(count),
+                ..Settings::default()
+            };
+            let solution = planted_solve::solve(input, &problem, &settings).unwrap();
+            let ranking = solution.details.ranking.clone().unwrap();
+            assert_eq!(ranking, values[..count.min(values.len())], "seed {seed}");
+            let certificate = solution.certificate(input, None);
+            assert!(
+                solution.complete && verify(input, &certificate).unwrap().ranked,
+                "seed {seed}"
+            );
+
+            for place in (1..ranking.len()).filter(|&place| Some(&ranking[place]) > ranking.last())
+            {
+                let mut forged = [(); 3].map(|()| certificate.clone());
+                forged[0].answers.remove(place);
+                forged[1].answers.swap(place, ranking.len() - 1);
+                forged[2].answers[ranking.len() - 1][0].pop();
+                assert!(
+                    forged.iter().all(|it| verify(input, it).is_err()),
+                    "seed {seed}"
+                );
+                holes += 1;
+            }
+        }
+    }
+    assert!(holes > 100, "{holes}");
+}

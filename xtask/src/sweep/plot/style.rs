@@ -51,7 +51,7 @@ pub(super) struct Style {
 impl Style {
     pub(super) fn of(measure: Measure, experiment: &Experiment) -> Self {
         let (colour, outline) = match measure {
-            Measure::Blind => (RGBColor(0, 158, 115), DISC),
+            Measure::Blind | Measure::Recovered => (RGBColor(0, 158, 115), DISC),
             Measure::ClosedForm => (VERMILION, SQUARE),
             Measure::ClosedFormSdp | Measure::ClosedFormTable => (RGBColor(230, 159, 0), DIAMOND),
             Measure::NuclearNorm => (RGBColor(204, 121, 167), UP),

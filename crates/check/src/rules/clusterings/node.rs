@@ -309,6 +309,14 @@ impl<'a> ClusterNode<'a> {
             (if self.order > k { own + partners } else { own } / mass).high()
         };
         let mut gains = Vec::from_iter(self.row_sums()?.into_iter().zip(self.masses()).map(gain));
+        if clustering.terms().is_harmonic {
+            let inverse = |&gain: &f64| Interval::ONE / Interval::of(gain.max(1e-300));
+            return Ok(
+                (Interval::count(k).square() / gains.iter().map(inverse).sum())
+                    .high()
+                    .min(most),
+            );
+        }
         gains.sort_by(|a, b| b.total_cmp(a));
         Ok(gains[..k]
             .iter()

@@ -167,7 +167,7 @@ impl Family for Segment<'_> {
         let (&Self(k, objective, kernel, superpixels), Input::Image(image)) = (self, input) else {
             return Err(OTHER_DATA);
         };
-        if objective.terms().scores != PairScores::Similarities {
+        if objective.terms().scores != PairScores::Similarities || objective.terms().is_harmonic {
             let refusal = "a picture is segmented by mean weight or normalized cut";
             return Err(ProblemError::Mismatch(refusal));
         }

@@ -338,11 +338,26 @@ impl<'a> Clustering<'a> {
 
     /// Turns an upper bound on Σ S(C, C)/w(C) into a bound on the value.
     pub fn bound_from_score(&self, score: f64) -> f64 {
+        if self.terms.is_harmonic {
+            let k = Interval::count(self.k);
+            return (k.square() / Interval::of(score.max(1e-300)) - k)
+                .positive_part()
+                .low();
+        }
         let shortfall = |ceiling: Interval| (ceiling - Interval::of(score)).positive_part().low();
         self.ceiling().map_or(score, shortfall)
     }
 
-    /// The score at which the value is 0, if the value is what the score falls short of that by.
+    /// The score of an answer that has this `value`.
+    pub fn score_of(&self, value: Interval) -> Interval {
+        match self.ceiling() {
+            Some(k) if self.terms.is_harmonic => k.square() / (value + k),
+            Some(ceiling) => ceiling - value,
+            None => value,
+        }
+    }
+
+    /// The score at which the value is 0, if the value is minimised.
     pub fn ceiling(&self) -> Option<Interval> {
         Some(Interval::count(self.terms.ceiling? * self.k))
     }
@@ -351,7 +366,11 @@ impl<'a> Clustering<'a> {
     pub fn value(&self, groups: &[Vec<usize>]) -> Result<Value, AnswerError> {
         count_members(groups, self.k, self.items())?;
         self.constraints.admit(groups)?;
-        Ok(self.objective_of(groups).into())
+        let value = self.objective_of(groups);
+        match self.terms.is_harmonic && !value.high().is_finite() {
+            true => Err(AnswerError("a group has no weight inside")),
+            false => Ok(value.into()),
+        }
     }
 
     /// The objective of non-empty `groups`, whether or not they meet the constraints.
@@ -363,6 +382,7 @@ impl<'a> Clustering<'a> {
             let mass = || group.iter().map(|&i| self.mass(i)).sum::<Interval>();
             match (self.terms.is_cut, self.terms.ceiling) {
                 // Summing the cut itself keeps a small one from cancelling against k.
+                (true, _) if self.terms.is_harmonic => leaving / inner,
                 (true, _) if self.terms.has_degrees => leaving / (inner + leaving),
                 (true, _) => leaving / Interval::count(group.len()),
                 (false, None) => inner / mass(),

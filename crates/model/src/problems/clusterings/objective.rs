@@ -19,6 +19,8 @@ pub enum Objective {
     /// Minimise the sum of distances to the groups' medoids, which are items.
     #[serde(rename = "kmedoids")]
     KMedoids,
+    /// Minimise Σ W(C, not C)/W(C, C) over the groups C (5.1.6), each of which must have some weight inside.
+    MinMaxCut,
 }
 
 /// How an objective is a case of the form. No other code decides by the objective itself.
@@ -35,6 +37,8 @@ pub struct Terms {
     /// A score that no group exceeds, if the value is the sum of what they fall short by, and is
     /// minimised. Otherwise the value is the score, and items may be left out.
     pub ceiling: Option<usize>,
+    /// Whether the score is k times the harmonic mean of the groups' scores a, which is at most their sum. The value is then Σ 1/a − k.
+    pub is_harmonic: bool,
 }
 
 /// The score of a pair of items.
@@ -58,6 +62,7 @@ impl Objective {
             Self::KMeans => ("sum of squares", HalfSquares, false, false, Some(0)),
             Self::MeanWeight => ("mean weight", Similarities, false, false, None),
             Self::NormalizedCut => ("normalized cut", Similarities, true, true, Some(1)),
+            Self::MinMaxCut => ("min-max cut", Similarities, true, true, Some(1)),
             Self::KMedoids => ("sum of distances", PairScores::None, false, false, Some(0)),
             Self::RatioCut => ("ratio cut", Laplacian, false, true, Some(0)),
         };
@@ -67,6 +72,7 @@ impl Objective {
             has_degrees,
             is_cut,
             ceiling,
+            is_harmonic: self == Self::MinMaxCut,
         }
     }
 }

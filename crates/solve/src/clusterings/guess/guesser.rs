@@ -24,7 +24,7 @@ enum Data<'a> {
         masses: Vec<f64>,
         clustering: &'a Clustering<'a>,
     },
-    Scores(&'a Form),
+    Scores(&'a Form, PerMass),
     Network(Level<PerMass>),
     /// What each block costs with each of some medoids, the blocks' masses of 1, and whether any may be left out.
     Costs(Array2<f64>, Vec<f64>, bool),
@@ -112,7 +112,7 @@ impl<'a> Guesser<'a> {
     /// For any clustering, given its whole form.
     pub(crate) fn on_form(clustering: &Clustering, form: &'a Form, clock: Clock<'a>) -> Self {
         Self::on_root(
-            Data::Scores(form),
+            Data::Scores(form, PerMass::of(clustering)),
             clustering,
             &ClusterNode::root(clustering),
             clock,
@@ -178,7 +178,7 @@ impl<'a> Guesser<'a> {
             Data::Costs(costs, masses, leaves_out) => {
                 (Pairs::Costs(costs), &masses[..], costs.ncols(), *leaves_out)
             }
-            Data::Scores(form) => {
+            Data::Scores(form, _) => {
                 let Scores::Dense(scores) = form.scores() else {
                     unreachable!("a clustering's form has dense scores");
                 };
@@ -192,7 +192,11 @@ impl<'a> Guesser<'a> {
         };
         let rules = self.rules.as_ref();
         Ok(Table {
-            gain: PerMass,
+            gain: if let Data::Scores(_, gain) = self.data {
+                gain
+            } else {
+                PerMass::default()
+            },
             pairs,
             masses,
             k,
@@ -297,7 +301,7 @@ fn finest_level(clustering: &Clustering, network: &Network, root: &ClusterNode) 
         .filter(|(i, j, _)| i != j)
         .chain(root.members().iter().map(own));
     Level {
-        gain: PerMass,
+        gain: PerMass::of(clustering),
         scores: contracted(edges, &item_of, root.order()),
         masses,
         rules: clustering

@@ -57,7 +57,7 @@ pub(crate) fn from_sample(clustering: &Clustering, seed: u64, clock: Clock) -> G
         k,
         leaves_out: clustering.ceiling().is_none(),
         rules: None,
-        gain: PerMass,
+        gain: PerMass::of(clustering),
     };
     let linked = linkage::best_pruning(table, clock);
     let sampled = labels(

@@ -24,13 +24,33 @@ pub(crate) trait Gain: Copy + Send + Sync {
     fn change(self, worth: f64, mass: f64, sum_growth: f64, mass_growth: f64) -> f64;
 }
 
-/// A group is worth its sum over its mass.
-#[derive(Clone, Copy)]
-pub(crate) struct PerMass;
+/// A group is worth its sum over its mass or, for a harmonic score, minus the inverse of that.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PerMass {
+    is_inverted: bool,
+}
+
+impl PerMass {
+    /// What keeps the inverse of a group with nothing inside finite.
+    const FLOOR: f64 = 1e-4;
+
+    pub(crate) fn of(clustering: &planted_model::Clustering) -> Self {
+        Self {
+            is_inverted: clustering.terms().is_harmonic,
+        }
+    }
+}
 
 impl Gain for PerMass {
     #[inline]
     fn change(self, worth: f64, mass: f64, sum_growth: f64, mass_growth: f64) -> f64 {
+        if self.is_inverted {
+            let sum = if mass > 0.0 { -mass / worth } else { 0.0 }
+                + sum_growth
+                + Self::FLOOR * mass_growth;
+            let mass = mass + mass_growth;
+            return -mass / sum.max(Self::FLOOR * mass) - worth;
+        }
         (sum_growth - worth * mass_growth) / (mass + mass_growth)
     }
 }
