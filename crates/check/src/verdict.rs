@@ -164,7 +164,7 @@ fn check_list(instance: &Instance, claim: &Claim, ranked: bool) -> Result<f64, R
 }
 
 /// The bound that `steps` prove on the score of `instance`: its vertices, its edges, or a
-/// clustering's Σ S(C, C)/w(C). [`Instance::bound_from_score`] turns it into one on the objective.
+/// clustering's Σ S(C, C)/w(C). [`planted_model::Posed::bound_from_score`] turns it into one on the objective.
 pub fn proved_score(
     instance: &Instance,
     steps: impl IntoIterator<Item = Result<impl Borrow<Step>, Rejection>>,

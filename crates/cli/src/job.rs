@@ -137,7 +137,7 @@ impl<'a> Job<'a> {
                 continue;
             }
             // What one k leaves of its share goes to the later ones.
-            let (begun, time_limit) = (Instant::now(), self.options.search.time_limit);
+            let (begun, time_limit) = (Instant::now(), self.options.search.time_limit());
             let share =
                 time_limit.saturating_sub(self.started.elapsed()) / (largest - k + 1) as u32;
             let matrix_path = path(&outputs.relaxation, k);

@@ -106,6 +106,7 @@ def audit(
     """
     if objective in ("modularity", "correlation"):
         names = ("time_limit", "gap", "prove", "random_state", "n_jobs", "verbose")
+        parameters.setdefault("time_limit", "auto")
         solving = Solving(**{name: parameters.pop(name) for name in names if name in parameters})
         posed = pose_communities(X, objective, must_link=must_link, cannot_link=cannot_link, **parameters)
         solving.given = _groups(labels, posed[0])

@@ -32,6 +32,10 @@ def real(name: str, value: object, least: float = 0, below: float = math.inf) ->
     return float(value)
 
 
+def is_auto(time_limit: object) -> bool:
+    return isinstance(time_limit, str) and time_limit == "auto"
+
+
 def seconds(time_limit: object) -> float | None:
     return None if time_limit is None or time_limit == math.inf else real("time_limit", time_limit)
 

@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._audit import estimator_for
 from ._centred import with_demands
-from ._checks import seconds, whole
+from ._checks import is_auto, seconds, whole
 from ._partition import InfeasibleError
 from ._plot import Plot
 from ._reliance import Stability
@@ -51,7 +51,7 @@ def choose_k(
     objective: str = "kmeans",
     *,
     stability: float | None = None,
-    time_limit: float | None = 60,
+    time_limit: float | str | None = "auto",
     sample_weight: Any = None,
     must_link: Any = None,
     cannot_link: Any = None,
@@ -65,7 +65,11 @@ def choose_k(
     >>> planted.choose_k([[0], [1], [10], [11], [20], [21]], range(2, 5)).best_k
     3
     """
-    counts, limit, started = sorted({whole("each k", k, 1) for k in ks}), seconds(time_limit), time.monotonic()
+    counts, limit, started = (
+        sorted({whole("each k", k, 1) for k in ks}),
+        60 if is_auto(time_limit) else seconds(time_limit),
+        time.monotonic(),
+    )
     table, refusal = KTable(), ValueError("ks is empty")
     table.models, table.stabilities = {}, {}
 
@@ -74,13 +78,16 @@ def choose_k(
 
     for done, k in enumerate(counts):
         stages = (len(counts) - done) * (1 if stability is None else 2)
-        model = estimator_for(objective, n_clusters=k, time_limit=time_left(stages), **parameters)
+        model = estimator_for(
+            objective, n_clusters=k, time_limit=time_limit if is_auto(time_limit) else time_left(stages), **parameters
+        )
         try:
             record = model._solve(
                 with_demands(model._source(X, sample_weight, reset=True), demand),
                 must_link,
                 cannot_link,
                 silhouette=True,
+                longest=time_left(stages),
             )
             table.models[k] = model
         except InfeasibleError as error:

@@ -17,7 +17,7 @@ from ._sources import Source, checked_points, read
 class Clusterer(_sklearn.Estimator):
     n_clusters: int = 8
     _: KW_ONLY
-    time_limit: float | None = 10
+    time_limit: float | str | None = "auto"
     gap: float = 1e-4
     prove: bool = True
     random_state: Any = 0
@@ -68,9 +68,8 @@ class Clusterer(_sklearn.Estimator):
         return source, problem
 
     def _solving(self, **task: Any) -> Solving:
-        return Solving(
-            self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.method, self.gap, **task
-        )
+        shared = self.time_limit, self.prove, self.random_state, self.n_jobs, self.verbose, self.method, self.gap
+        return Solving(*shared, **{"longest": 10, **task})
 
     def _solve(self, source: Source, must_link: Any, cannot_link: Any, **task: Any) -> dict[str, Any]:
         record = solve(self._pose(source, must_link, cannot_link), self._solving(**task))

@@ -9,6 +9,7 @@ less the rows that only say that some x is an entry of s.
 """
 
 import json
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ from ._checks import Reals, finite
 from ._equations import Equations, Limits, entries
 from ._watch import Watch
 
+FEWEST_ROUNDS, ENTRIES_PER_VARIABLE = 4, 30
+
 
 @dataclass
 class ConicProgram:
@@ -30,9 +33,35 @@ class ConicProgram:
     equations: int
     cones: list[dict[str, int]]
 
-    def solve(self, form: str, method: str, limits: Limits, watch: Watch) -> dict[str, Any]:
+    def solve(self, form: str, method: str | None, limits: Limits, watch: Watch) -> dict[str, Any]:
         """The library's outcome, with `x`, `z` and `status` put in terms of the primal."""
         self.A = entries("the constraints", self.A).tocsr()
+        rounds = self._first_order_rounds() if method in (None, "auto") and form != "dual" else 0
+        if method == "first-order" or rounds < FEWEST_ROUNDS:
+            return self._solve_by(
+                "primal" if method == "first-order" else form, method or "interior-point", limits, watch
+            )
+        started, share = time.monotonic(), min(rounds, 10 * limits.max_iterations)
+        first = self._solve_by("primal", "first-order", Limits(limits.tolerance, share, limits.time_limit), watch)
+        if first["status"] == "optimal" or first["stopped_by"] in ("time_limit", "interrupt"):
+            return first
+        if limits.time_limit is not None:
+            limits.time_limit = max(0, limits.time_limit - (time.monotonic() - started))
+        try:
+            return self._solve_by(form, method or "interior-point", limits, watch)
+        except MemoryError:
+            return first
+
+    def _first_order_rounds(self) -> int:
+        """The rounds that take about a third of the interior-point method's time, if the variables are one matrix."""
+        orders = [cone.get("semidefinite", 0) for cone in self.cones if "nonnegative" not in cone]
+        size = sum(order * (order + 1) // 2 for order in orders)
+        is_matrix = len(orders) == 1 and (self._bare_variables()[0] >= len(self.b) - size).sum() == size == len(self.c)
+        # Long rows would slow its sweeps.
+        is_sparse = self.A.nnz <= ENTRIES_PER_VARIABLE * size
+        return (min(len(self.b) - size, size) // orders[0]) ** 3 // 600 if is_matrix and is_sparse else 0
+
+    def _solve_by(self, form: str, method: str, limits: Limits, watch: Watch) -> dict[str, Any]:
         rows, columns = self._bare_variables()
         if form == "auto":
             form = "primal" if len(self.b) - len(rows) < len(self.c) else "dual"
@@ -54,7 +83,7 @@ class ConicProgram:
         if status == "unbounded" and self.c.any():
             # A ray makes the primal unbounded only if it has a point at all.
             bare = ConicProgram(np.zeros_like(self.c), self.A, self.b, self.equations, self.cones)
-            if (feasibility := bare.solve(form, method, limits, watch))["status"] == "infeasible":
+            if (feasibility := bare._solve_by(form, method, limits, watch))["status"] == "infeasible":
                 return feasibility
             if feasibility["status"] == "stopped":
                 status = "infeasible_or_unbounded"

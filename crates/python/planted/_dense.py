@@ -22,7 +22,7 @@ def densest_subgraph(
     weight: str | None = "weight",
     directed: str | None = None,
     matching: str | None = None,
-    time_limit: float | None = 60,
+    time_limit: float | str | None = "auto",
     gap: float = 1e-4,
     prove: bool = True,
     random_state: Any = 0,

@@ -21,8 +21,9 @@ class KMeans(Centred):
     ----------
     n_clusters : int
         The number of groups.
-    time_limit : float or None
-        The seconds after which the best answer and bound so far are kept.
+    time_limit : float, None or "auto"
+        The seconds to work for, unless the gap closes; None is no limit. With "auto", the fit ends once
+        more work has stopped paying, and after 10 seconds at the latest.
     gap : float
         An answer is optimal once the bound is within this share of its value.
     prove : bool
@@ -64,7 +65,7 @@ class KMeans(Centred):
     gap_ : float or None
         (inertia_ - bound_) / inertia_.
     status_ : {"optimal", "bounded"}
-    stopped_by_ : {"proof", "time_limit", "interrupt", "memory", "method"}
+    stopped_by_ : {"proof", "stalled", "time_limit", "interrupt", "memory", "method"}
     notes_ : list of str
     certificate_ : Certificate
     ambiguous_ : array of int
@@ -130,12 +131,12 @@ class KMeans(Centred):
             self.labels_ = np.append(np.argsort(order), -1).astype(np.int32)[self.labels_]
         if source.weights is not None:
             weightless = source.weights == 0
-            self.labels_[weightless] = self._nearest(source.matrix[weightless])[0]
+            self.labels_[weightless] = self._nearest(source.matrix[weightless])
         return record
 
     def predict(self, X: Any) -> Labels:
         """The nearest centre of each row. No constraint applies."""
-        return self._nearest(self._rows(X))[0]
+        return self._nearest(self._rows(X))
 
     def transform(self, X: Any) -> Any:
         """Each row's distance from each centre."""
@@ -144,7 +145,7 @@ class KMeans(Centred):
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the sum of squared distances from the rows to their nearest centres."""
-        squares = self._nearest(self._rows(X))[1]
+        squares = _native.least_squares(*self._measured(self._rows(X)), Watch(self.n_jobs))
         return -float(squares.sum() if sample_weight is None else squares @ row_weights(sample_weight, len(squares)))
 
     def _rows(self, X: Any) -> Reals:
@@ -163,5 +164,5 @@ class KMeans(Centred):
         scales = getattr(self, "scales_", None)
         return (rows, centres) if scales is None else (rows * scales, centres * scales)
 
-    def _nearest(self, rows: Reals) -> tuple[Labels, Reals]:
+    def _nearest(self, rows: Reals) -> Labels:
         return _native.nearest_centres(*self._measured(rows), Watch(self.n_jobs))

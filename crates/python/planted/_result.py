@@ -47,11 +47,13 @@ class Result:
     gap : float or None
         (bound - value) / value, or None if only the value is 0.
     status : {"optimal", "bounded", "infeasible"}
-    stopped_by : {"proof", "time_limit", "interrupt", "memory", "method"}
+    stopped_by : {"proof", "stalled", "time_limit", "interrupt", "memory", "method"}
     notes : list of str
         What else there is to know about the run.
     answers : list
         With `all=True`, the `groups` of each optimal answer that was found. With `top`, those of the best few.
+    values : list
+        With `top`, what each of the `answers` is worth.
     complete : bool
         Whether `answers` are proved to be all, or to be the best.
     certificate : Certificate
@@ -65,6 +67,7 @@ class Result:
     stopped_by: str
     notes: list[str]
     answers: list[Groups]
+    values: list[int | float]
     complete: bool
     certificate: Certificate
     _source: Source
@@ -79,6 +82,7 @@ class Result:
         return cls(
             groups=named(record["groups"]),
             answers=[named(answer) for answer in record.get("answers", [])],
+            values=record.get("values", []),
             complete=record.get("complete", False),
             _source=source,
             **{key: record[key] for key in OUTCOME},

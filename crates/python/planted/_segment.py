@@ -63,7 +63,7 @@ def segment(
     radius: float | None = None,
     keep_shading: bool = False,
     method: str = "auto",
-    time_limit: float | None = 60,
+    time_limit: float | str | None = "auto",
     gap: float = 1e-4,
     prove: bool = True,
     random_state: Any = 0,

@@ -61,6 +61,13 @@ def require_fitted(estimator: Any) -> None:
 
 def table(estimator: Any, X: Any, reset: bool) -> Reals:
     """X as doubles. Its columns are recorded if `reset`, and otherwise compared with the record."""
+    # scikit-learn's checks take as long as a small fit, and a plain array needs few of them.
+    is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and 0 < X.size < 100_000
+    if is_plain and not hasattr(estimator, "feature_names_in_") and np.isfinite(X).all():
+        if reset:
+            estimator.n_features_in_ = X.shape[1]
+        if getattr(estimator, "n_features_in_", None) == X.shape[1]:
+            return aligned(X)
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries, and missing values are not allowed")
     X = densified("X", X)

@@ -34,8 +34,12 @@ class Solving:
     given: list[_checks.Indices] | None = None
     clean_up: bool = False
     silhouette: bool = False
+    # The seconds that a `time_limit` of "auto" allows.
+    longest: float = 60
 
     def __post_init__(self) -> None:
+        self.ends_when_stalled = _checks.is_auto(self.time_limit)
+        self.time_limit = self.longest if self.ends_when_stalled else self.time_limit
         self.time_limit, self.gap = _checks.seconds(self.time_limit), _checks.real("gap", self.gap, 0, 1)
         self.prove, self.method, self.seed = bool(self.prove), str(self.method), _checks.seed(self.random_state)
         self.size = _checks.whole_or_none("size", self.size, 1)

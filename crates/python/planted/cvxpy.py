@@ -28,10 +28,11 @@ OPTIONS = {
     "tolerance": 1e-8,
     "max_iterations": 100,
     "time_limit": None,
-    "algorithm": "interior-point",
+    "algorithm": None,
     "form": "auto",
     "n_jobs": None,
 }
+ALGORITHMS = ("auto", "interior-point", "first-order", "low-rank")
 EXTRA_STATS = ("form", "method", "stopped_by", "relative_error", "errors", "notes")
 # A run that rounding ends short of its tolerance is optimal up to the first error, and inaccurate up to the second.
 ACCURATE, INACCURATE = 1e-7, 1e-3
@@ -47,8 +48,9 @@ class PLANTED(SCS):  # type: ignore[misc]
     max_iterations : int, default 100
     time_limit : float, optional
         In seconds. A limit or Ctrl-C gives the status "user_limit", with the best point so far.
-    algorithm : {"interior-point", "auto", "low-rank"}
-        The method. CVXPY keeps the keyword `method` for itself.
+    algorithm : {"interior-point", "first-order", "low-rank", "auto"}, optional
+        The method; CVXPY keeps the keyword `method` for itself. By default, one matrix with bounds on many of its
+        entries gets the first-order method first, and all else the interior-point one. "auto" may choose any.
     form : {"auto", "primal", "dual"}
         Whether the problem or its dual is solved. By default it is the one with the smaller Schur matrix.
     n_jobs : int, optional
@@ -94,7 +96,7 @@ class PLANTED(SCS):  # type: ignore[misc]
         with Watch(options["n_jobs"], verbose, keeps_best=True) as watch:
             outcome = program.solve(
                 one_of("form", options["form"], ["auto", "primal", "dual"]),
-                one_of("algorithm", options["algorithm"], ["auto", "interior-point", "low-rank"]),
+                None if options["algorithm"] is None else one_of("algorithm", options["algorithm"], ALGORITHMS),
                 limits,
                 watch,
             )

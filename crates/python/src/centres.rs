@@ -9,22 +9,36 @@ use crate::convert::Json;
 use crate::errors::ill_posed;
 use crate::worker::Watch;
 
-type Nearest<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<f64>>);
-
-/// Each row's nearest centre, and its squared distance from that.
+/// Each row's nearest centre.
 #[pyfunction]
 pub(crate) fn nearest_centres<'py>(
     py: Python<'py>,
     rows: PyReadonlyArray2<f64>,
     centres: PyReadonlyArray2<f64>,
     watch: Watch,
-) -> PyResult<Nearest<'py>> {
+) -> PyResult<Bound<'py, PyArray1<i32>>> {
     let (rows, given) = (rows.as_array(), centres.as_array());
-    let nearest = watch.run(py, |_| Ok(centres::nearest(rows, given)))?;
-    let (labels, squares): (Vec<_>, Vec<_>) = (nearest.into_iter())
-        .map(|(label, square)| (label as i32, square))
-        .unzip();
-    Ok((labels.into_pyarray(py), squares.into_pyarray(py)))
+    Ok(watch
+        .run(py, |_| {
+            Ok(centres::nearest(rows, given, |label, _| label as i32))
+        })?
+        .into_pyarray(py))
+}
+
+/// Each row's squared distance from that.
+#[pyfunction]
+pub(crate) fn least_squares<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<f64>,
+    centres: PyReadonlyArray2<f64>,
+    watch: Watch,
+) -> PyResult<Bound<'py, PyArray1<f64>>> {
+    let (rows, given) = (rows.as_array(), centres.as_array());
+    Ok(watch
+        .run(py, |_| {
+            Ok(centres::nearest(rows, given, |_, square| square))
+        })?
+        .into_pyarray(py))
 }
 
 /// Each row's distance from each centre.

@@ -27,7 +27,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::centres::{
-        centre_distances, directions, medoid_distances, nearest_centres, successors,
+        centre_distances, directions, least_squares, medoid_distances, nearest_centres, successors,
     };
     #[pymodule_export]
     use crate::certificate::{Proof, margins, verify};

@@ -24,6 +24,7 @@ use crate::worker::{Link, Watch};
 #[derive(FromPyObject)]
 pub(crate) struct Solving<'py> {
     time_limit: Option<f64>,
+    ends_when_stalled: bool,
     gap: f64,
     seed: u64,
     prove: bool,
@@ -42,6 +43,7 @@ impl Solving<'_> {
         let method = serde_json::from_value(json!(self.method));
         Ok(Settings {
             time_limit: seconds(self.time_limit),
+            ends_when_stalled: self.ends_when_stalled,
             gap: self.gap,
             seed: self.seed,
             method: method.map_err(|error| bad_value(format!("method: {error}")))?,

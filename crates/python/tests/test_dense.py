@@ -39,3 +39,8 @@ def test_planted_biclusters_are_found_and_proved():
     model = planted.Biclustering(3).fit(X)
     assert consensus_score(model.biclusters_, (rows, columns)) == 1 and model.get_submatrix(0, X).shape == (15, 10)
     assert planted.verify(X, model.certificate_).status == "optimal" and "<svg" in model.plot(X).svg
+
+
+def test_every_size_is_proved_in_the_karate_club():
+    G = nx.karate_club_graph()
+    assert {planted.densest_subgraph(G, size, weight=None).status for size in range(1, 35)} == {"optimal"}

@@ -214,3 +214,10 @@ def test_names_stay_text_in_a_plot(tmp_path):
 def test_bad_input_is_a_value_error_that_names_the_cause(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_fit_with_no_limit_ends_once_work_has_stopped_paying():
+    X = np.random.default_rng(0).random((200, 30))
+    fits = [planted.choose_k(X, [3], n_jobs=jobs).models[3] for jobs in (1, 2)]
+    assert [fit.stopped_by_ for fit in fits] == ["stalled"] * 2 and "time limit" in fits[0].notes_[-1]
+    assert (fits[0].inertia_, fits[0].bound_) == (fits[1].inertia_, fits[1].bound_)

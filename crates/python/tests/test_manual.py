@@ -1,6 +1,8 @@
 import doctest
 import importlib
 import pkgutil
+import re
+import runpy
 from pathlib import Path
 
 import nbclient
@@ -35,3 +37,22 @@ def test_the_notebook(tmp_path):
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/svg+xml" in data for data in shown)
     assert shown[-1]["text/plain"].startswith("Verdict(optimal")
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    page = runpy.run_path(str(ROOT / "xtask/scripts/python_reference.py"))["page"]()
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == page + "\n"
+
+
+def test_every_link_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for path, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)"#\s]*)#?([^)"\s]*)', page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert not broken

@@ -125,3 +125,27 @@ def test_a_matrix_of_low_rank_is_recovered():
     for result in results:
         assert (result.status, result.rank) == ("converged", 2)
         np.testing.assert_allclose(result.matrix, hidden, atol=1e-4)
+
+
+def bounded_entries(kind, X, W):
+    n = len(W)
+    return {
+        "clustering": (cp.Maximize(cp.sum(cp.multiply(W, X))), [X >= 0, cp.sum(X, axis=1) <= 1, cp.trace(X) == 3]),
+        "k-means": (cp.Minimize(cp.trace((1 - W) @ X)), [X >= 0, cp.sum(X, axis=1) == 1, 2 * cp.trace(X) == 6]),
+        "cut": (cp.Maximize(cp.sum(cp.multiply(W - 0.45, X))), [X >= -0.5, cp.diag(X) == 1]),
+        "theta": (cp.Maximize(cp.sum(X)), [X[W < 0.35] == 0, X >= 0, cp.trace(X) == 1]),
+        "infeasible": (cp.Maximize(cp.sum(X)), [X >= 0, cp.trace(X) == 1, cp.sum(X) >= 2 * n]),
+        "unbounded": (cp.Maximize(cp.sum(X)), [X >= 0, X[0, 0] == 1]),
+    }[kind]
+
+
+@pytest.mark.parametrize("kind", ["clustering", "k-means", "cut", "theta", "infeasible", "unbounded"])
+def test_bounds_on_a_matrix_go_to_the_first_order_method(kind):
+    W = planted.generate.similarities([14] * 3, seed=1)[0]
+    X = cp.Variable(W.shape, PSD=True)
+    problem = cp.Problem(*bounded_entries(kind, X, W))
+    expected = problem.solve(solver=planted.cvxpy.PLANTED(), algorithm="interior-point"), problem.status
+    assert (problem.solve(solver=planted.cvxpy.PLANTED()), problem.status) == (pytest.approx(expected[0]), expected[1])
+    if problem.status == "optimal":
+        assert problem.solver_stats.extra_stats["method"] == "first-order"
+        assert max(np.max(it.violation()) for it in problem.constraints) < 1e-7

@@ -75,6 +75,9 @@ fn obstacle(report: &Report) -> Option<String> {
     Some(match report.solution.stopped_by {
         StoppedBy::Proof => return None,
         StoppedBy::TimeLimit => format!("by the time limit; a longer {limit} may narrow the gap"),
+        StoppedBy::Stalled => {
+            format!("more work had stopped paying; with a {limit} the run goes on")
+        }
         StoppedBy::Interrupt => "by an interrupt".into(),
         StoppedBy::Memory => "for lack of memory".into(),
         StoppedBy::Method => "the method has nothing left to try".into(),

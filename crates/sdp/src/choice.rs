@@ -1,4 +1,4 @@
-//! The entry to both methods, and the choice between them.
+//! The entry to the methods, and the choice between them.
 
 use planted_linalg::{BlasThreads, openblas};
 
@@ -9,7 +9,7 @@ use crate::units::Units;
 use crate::watch::Watch;
 use crate::{
     Method, Note, Program, Settings, Solution, SolveError, Status, StoppedBy, check_memory,
-    interior, low_rank,
+    first_order, interior, low_rank,
 };
 
 /// The steps that the interior-point method usually takes.
@@ -71,6 +71,7 @@ pub(crate) fn solve_form(
     rayon::scope(|_| match method {
         Method::Auto if has_factors => by_either(audit),
         Method::LowRank => by_low_rank(audit, f64::INFINITY),
+        Method::FirstOrder => confirmed(audit, first_order::general::solve),
         Method::Auto | Method::InteriorPoint => confirmed(audit, interior::solve),
     })
 }

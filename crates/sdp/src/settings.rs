@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::InvalidProgram;
+use crate::{InvalidProgram, Solution};
 
 /// How a program is solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub enum Method {
     /// Factors X = RRᵀ in an augmented Lagrangian, for large programs with semidefinite and
     /// nonnegative blocks. It returns R, and a sparse Z.
     LowRank,
+    /// The [first-order solver](crate::first_order), for one matrix with bounds on many of its entries and few
+    /// other constraints. Its other variables must be slacks. It finds no rays.
+    FirstOrder,
 }
 
 impl fmt::Display for Method {
@@ -30,6 +33,7 @@ impl fmt::Display for Method {
             Self::Auto => "automatic",
             Self::InteriorPoint => "interior-point",
             Self::LowRank => "low-rank",
+            Self::FirstOrder => "first-order",
         })
     }
 }
@@ -45,7 +49,7 @@ pub struct Settings {
     /// The largest [`relative_error`](crate::Solution::relative_error) of an optimal solution, and
     /// the aim for its DIMACS errors; 1e-7 by default.
     pub tolerance: f64,
-    /// The most steps of a method, or rounds of the low-rank one; 100 by default.
+    /// The most steps of a method, or rounds of the low-rank or the first-order one; 100 by default.
     pub max_iterations: usize,
     /// When to stop with the best iterate, at the latest; never by default.
     pub time_limit: Option<Duration>,
@@ -108,6 +112,30 @@ pub struct Iteration {
     pub rank: Option<usize>,
 }
 
+impl Iteration {
+    pub(crate) fn of(solution: &Solution) -> Self {
+        let [
+            primal_infeasibility,
+            _,
+            _,
+            dual_infeasibility,
+            _,
+            complementarity,
+        ] = solution.dimacs_errors;
+        Self {
+            number: solution.iterations,
+            primal_objective: solution.primal_objective,
+            dual_objective: solution.dual_objective,
+            primal_infeasibility,
+            dual_infeasibility,
+            complementarity,
+            primal_step: 0.0,
+            dual_step: 0.0,
+            rank: None,
+        }
+    }
+}
+
 /// Why a program was not solved. How a run ended is a [`Status`](crate::Status), not an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SolveError {
@@ -120,6 +148,11 @@ pub enum SolveError {
     /// The low-rank method was asked for, and the program has a cone that it does not take.
     #[error("the low-rank method takes no free variables and no second-order cones")]
     UnsupportedCone,
+    /// The first-order method was asked for, and the program does not have its shape.
+    #[error(
+        "the first-order method takes one semidefinite matrix, and no other variables but slacks"
+    )]
+    NotOneMatrix,
     /// The method's matrices do not fit in memory.
     #[error("the method needs about {} of memory, and {}", size(*needed),
         available.map_or("the limits leave no room for that and for OpenBLAS's buffer".into(), |bytes| format!("{} are available", size(bytes))))]

@@ -55,6 +55,9 @@ pub type ProgressCallback = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub struct Settings {
     /// When to stop with the best answer and bound; 60 seconds by default.
     pub time_limit: Option<Duration>,
+    /// Whether the run also ends once more work has stopped paying, which is judged by counted work. The
+    /// command and Python set this unless they are given a limit. A search for cliques never ends so.
+    pub ends_when_stalled: bool,
     /// The relative gap, in [0, 1), up to which a real objective is optimal; 1e-4 by default.
     pub gap: f64,
     /// Seeds the guesses. A seed gives the same answer on any number of threads, unless the time
@@ -88,6 +91,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             time_limit: Some(Duration::from_secs(60)),
+            ends_when_stalled: false,
             gap: DEFAULT_GAP,
             seed: 0,
             threads: None,

@@ -114,6 +114,8 @@ pub enum StoppedBy {
     Memory,
     /// The method had nothing left to try.
     Method,
+    /// More work had stopped paying, and the settings asked for an end then.
+    Stalled,
 }
 
 impl StoppedBy {
@@ -125,6 +127,7 @@ impl StoppedBy {
             Self::Interrupt => "interrupt",
             Self::Memory => "memory",
             Self::Method => "method",
+            Self::Stalled => "stalled",
         }
     }
 }

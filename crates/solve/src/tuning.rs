@@ -108,10 +108,9 @@ pub(crate) mod clusters {
     /// Points in a part. Parts of m points lose about k/m, and cost m³.
     pub(crate) const PART_SIZE: usize = 200;
     /// Parts grow by this factor, so that all the earlier sizes cost less than the last.
-    pub(crate) const PART_GROWTH: f64 = 2.5;
-    /// The iterations of a part. By then its bound is near what splitting allows, and later ones cost
-    /// more, as the rank grows.
-    pub(crate) const PART_ITERATIONS: usize = 120;
+    pub(crate) const PART_GROWTH: f64 = 3.0;
+    /// A part is relaxed while each round takes this share off its gap, or the second if no larger parts will follow.
+    pub(crate) const PART_GAIN: [f64; 2] = [0.08, 0.01];
 }
 
 pub(crate) mod networks {

@@ -8,6 +8,7 @@ use planted_synth::Noise;
 use crate::bicliques::node::Node;
 use crate::bicliques::tree::Tree;
 use crate::cliques::kernel::{self, Tally};
+use crate::engine::graphs::order::Arrangement;
 use crate::engine::graphs::searcher::{Goal, Lister};
 use crate::engine::proof::Transcript;
 use crate::{Graph, Input, Problem, Settings, biclique, clique};
@@ -41,7 +42,7 @@ fn the_clique_tree_finds_and_proves_the_optimum() {
                 allowance: 0,
             };
             let (mut kernel, mut transcript) = (
-                kernel::start(&graph, &Vec::from_iter(0..graph.order())),
+                kernel::start(graph.clone(), Arrangement::SmallestLast),
                 Transcript::new(true),
             );
             while !kernel.run(&mut tally, &mut transcript) {
@@ -71,7 +72,9 @@ fn a_deep_tree_is_folded_within_the_budget() {
         allowance: i64::MAX,
     };
     let mut transcript = Transcript::new(true);
-    assert!(kernel::start(&graph, &Vec::from_iter(0..150)).run(&mut tally, &mut transcript));
+    assert!(
+        kernel::start(graph.clone(), Arrangement::SmallestLast).run(&mut tally, &mut transcript)
+    );
     let proof = transcript.finish().unwrap();
     let instance =
         Instance::new(Input::Graph(&graph), &Problem::Clique { complement: false }).unwrap();

@@ -81,7 +81,7 @@ fn race(track: &Track, name: &str, file: &str, is_exact: bool) -> Result<Race> {
     };
     let mut script = Command::new(&track.python);
     script
-        .arg(crate::product::root().join("xtask/igraph_communities.py"))
+        .arg(crate::product::root().join("xtask/peers/igraph_communities.py"))
         .arg(list)
         .args([method, &runs.to_string()]);
     let peer = measure(&mut script, is_exact.then_some(EXACT_LIMIT))?;

@@ -139,7 +139,7 @@ fn scikit_learn(track: &Track, points: &Array2<f64>, k: usize) -> Result<Vec<Fit
     )?;
     let mut command = Command::new(&track.python);
     command
-        .arg(crate::product::root().join("xtask/sklearn_kmeans.py"))
+        .arg(crate::product::root().join("xtask/peers/sklearn_kmeans.py"))
         .arg(path)
         .args([points.ncols().to_string(), k.to_string(), SEEDS.to_string()]);
     measure(&mut command, None)?.json()

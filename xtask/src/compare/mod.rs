@@ -1,5 +1,6 @@
-//! Races the product against its peers, and writes the results into `docs/performance.md`.
+//! Races the product against its peers, and writes the results into the manual.
 
+mod calls;
 mod communities;
 mod dimacs;
 mod kmeans;
@@ -36,7 +37,7 @@ pub(crate) struct Options {
     /// Stop Cliquer or SCS once it has taken this many times as long as we did (or inf)
     #[arg(long, value_name = "FACTOR", default_value_t = 100.0)]
     patience: f64,
-    /// A Python with the packages scs, clarabel, scikit-learn, networkx and igraph
+    /// A Python with the packages planted, cvxpy, scikit-learn, networkx, igraph and kmedoids
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
     /// The binary to race [default: a fresh release build]
@@ -63,6 +64,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         .filter(|suite| options.suites.is_empty() || options.suites.contains(suite))
     {
         let entries = match suite {
+            Suite::Calls => calls::entries(&track)?,
             Suite::Planted => planted::rivals(&track),
             Suite::Yardsticks => planted::yardsticks(&track),
             Suite::Networks => networks::entries(&track),

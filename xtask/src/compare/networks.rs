@@ -70,7 +70,7 @@ fn race(track: &Track, name: &str, file: &str, k: usize) -> Result<Race> {
     let list = track.scratch.path().join("graph.edges");
     std::fs::write(&list, edges)?;
     let mut script = Command::new(&track.python);
-    script.arg(product::root().join("xtask/highs_solve.py"));
+    script.arg(product::root().join("xtask/peers/highs_solve.py"));
     script
         .arg(list)
         .args([k.to_string(), TIME_LIMIT.to_string()]);

@@ -13,19 +13,8 @@ const BEHIND: RGBColor = RGBColor(213, 94, 0);
 const ROW_HEIGHT: u32 = 18;
 
 enum Line<'a> {
-    Heading(&'static str),
+    Heading(String),
     Bar(&'a Race),
-}
-
-fn heading(suite: Suite) -> &'static str {
-    match suite {
-        Suite::Networks => "Networks, against HiGHS",
-        Suite::Planted | Suite::Yardsticks => "Planted, against Cliquer or SCS",
-        Suite::Dimacs => "DIMACS, against Cliquer",
-        Suite::Sdplib => "SDPLIB, against the best of four",
-        Suite::Communities => "Communities, against igraph",
-        Suite::Kmeans => "k-means, against scikit-learn",
-    }
 }
 
 /// The text of the SVG file.
@@ -34,7 +23,7 @@ pub(super) fn draw(results: &BTreeMap<Suite, Vec<Race>>) -> Result<String> {
     for (&suite, races) in results {
         let mut races: Vec<_> = races.iter().filter(|race| race.counts(suite)).collect();
         races.sort_by(|a, b| b.ratio().total_cmp(&a.ratio()));
-        lines.extend((!races.is_empty()).then_some(Line::Heading(heading(suite))));
+        lines.extend((!races.is_empty()).then(|| Line::Heading(suite.title().join(", against "))));
         lines.extend(races.into_iter().map(Line::Bar));
     }
     let ratios = lines.iter().filter_map(|line| {
@@ -51,12 +40,12 @@ pub(super) fn draw(results: &BTreeMap<Suite, Vec<Race>>) -> Result<String> {
 
     let mut svg = String::new();
     {
-        let area = SVGBackend::with_string(&mut svg, (760, ROW_HEIGHT * lines.len() as u32 + 80))
+        let area = SVGBackend::with_string(&mut svg, (860, ROW_HEIGHT * lines.len() as u32 + 80))
             .into_drawing_area();
         area.fill(&WHITE)?;
         let mut chart = ChartBuilder::on(&area)
             .margin(12)
-            .margin_left(240)
+            .margin_left(350)
             .x_label_area_size(44)
             .build_cartesian_2d((low..high).log_scale(), bottom..1.0)?;
         chart
@@ -76,7 +65,7 @@ pub(super) fn draw(results: &BTreeMap<Suite, Vec<Race>>) -> Result<String> {
         for (index, line) in lines.iter().enumerate() {
             let y = -(index as f64);
             let (name, weight) = match line {
-                Line::Heading(text) => (*text, FontStyle::Bold),
+                Line::Heading(text) => (text.clone(), FontStyle::Bold),
                 Line::Bar(race) => {
                     let ratio = race.ratio();
                     let strength = if race.ours.finished && race.fastest_peer().finished {
@@ -94,11 +83,11 @@ pub(super) fn draw(results: &BTreeMap<Suite, Vec<Race>>) -> Result<String> {
                         (1.06 * ratio.max(1.0), y),
                         style(FontStyle::Normal, HPos::Left),
                     ))?;
-                    (race.name.as_str(), FontStyle::Normal)
+                    (race.name.replace('`', ""), FontStyle::Normal)
                 }
             };
             let (left, middle) = chart.backend_coord(&(low, y));
-            area.draw_text(name, &style(weight, HPos::Right), (left - 6, middle))?;
+            area.draw_text(&name, &style(weight, HPos::Right), (left - 6, middle))?;
         }
         area.present()?;
     }

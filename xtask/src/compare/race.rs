@@ -10,6 +10,8 @@ use crate::process::{Run, measure};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Suite {
+    /// Every call and command, against what a user would call instead
+    Calls,
     /// Planted instances, against Cliquer and SCS
     Planted,
     /// Planted instances, beside bare kernels
@@ -28,7 +30,8 @@ pub(crate) enum Suite {
 
 impl Suite {
     /// A child's peak memory starts from its parent's, so the suites that make this process large come last.
-    pub(super) const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 8] = [
+        Self::Calls,
         Self::Sdplib,
         Self::Dimacs,
         Self::Planted,
@@ -38,8 +41,23 @@ impl Suite {
         Self::Communities,
     ];
 
+    /// What is raced, and against what.
+    pub(super) fn title(self) -> [&'static str; 2] {
+        match self {
+            Self::Calls => ["Every call", "what a user would call instead"],
+            Self::Planted => ["Planted instances", "Cliquer or SCS"],
+            Self::Yardsticks => ["Yardsticks", "a bare kernel"],
+            Self::Dimacs => ["DIMACS graphs", "Cliquer"],
+            Self::Networks => ["Sparse networks", "HiGHS"],
+            Self::Sdplib => ["SDPLIB", "the fastest of four"],
+            Self::Kmeans => ["k-means answers", "scikit-learn"],
+            Self::Communities => ["Communities", "igraph"],
+        }
+    }
+
     pub(super) fn name(self) -> &'static str {
         match self {
+            Self::Calls => "calls",
             Self::Planted => "planted",
             Self::Yardsticks => "yardsticks",
             Self::Dimacs => "dimacs",
@@ -88,6 +106,9 @@ pub(super) struct Race {
     /// What `planted verify` took on the answer's certificate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verify_seconds: Option<f64>,
+    /// What the command took from a file, where `ours` is a Python call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shell_seconds: Option<f64>,
 }
 
 /// Runs shorter than this mostly measure the start of a process.
@@ -116,7 +137,7 @@ impl Race {
     pub(super) fn counts(&self, suite: Suite) -> bool {
         let peer = self.fastest_peer().seconds;
         match suite {
-            Suite::Planted | Suite::Kmeans | Suite::Communities => true,
+            Suite::Calls | Suite::Planted | Suite::Kmeans | Suite::Communities => true,
             Suite::Yardsticks => false,
             Suite::Dimacs | Suite::Networks => {
                 peer.max(self.ours.seconds) > MEASURABLE
@@ -142,7 +163,7 @@ impl Race {
 pub(super) fn figure(value: f64) -> String {
     format!(
         "{value:.*}",
-        (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize
+        (2.0 - value.log10().floor()).clamp(0.0, if value < 1e-3 { 5.0 } else { 4.0 }) as usize
     )
 }
 

@@ -1,5 +1,7 @@
 //! The tables of the races, and their summaries.
 
+use std::collections::BTreeMap;
+
 use super::race::{Race, Suite, Time, figure};
 
 fn seconds(time: &Time) -> String {
@@ -12,6 +14,9 @@ fn seconds(time: &Time) -> String {
 
 pub(super) fn table(suite: Suite, races: &[Race]) -> String {
     let header = match suite {
+        Suite::Calls => {
+            "| call | Python (s) | MB | `verify` (s) | shell (s) | peer | peer (s) | MB | ratio | our value | the peer's |"
+        }
         Suite::Planted => {
             "| instance | `planted` (s) | MB | `verify` (s) | peer | peer (s) | ratio |"
         }
@@ -43,6 +48,35 @@ pub(super) fn table(suite: Suite, races: &[Race]) -> String {
 pub(super) fn row(suite: Suite, race: &Race) -> String {
     let (ours, peer) = (&race.ours, &race.peers[0]);
     let cells = match suite {
+        Suite::Calls => {
+            let value = |time: &Time| {
+                time.value.map_or("".into(), |value| {
+                    if value.abs() < 1e-3 {
+                        format!("{value:.0e}")
+                    } else {
+                        planted_model::words::real(value)
+                    }
+                })
+            };
+            let [verify, shell] =
+                [race.verify_seconds, race.shell_seconds].map(|it| it.map_or("".into(), figure));
+            let megabytes = if peer.finished {
+                peer.megabytes.to_string()
+            } else {
+                "".into()
+            };
+            vec![
+                ours.megabytes.to_string(),
+                verify,
+                shell,
+                peer.runner.clone(),
+                seconds(peer),
+                megabytes,
+                race.ratio_text(),
+                value(ours),
+                value(peer),
+            ]
+        }
         Suite::Planted | Suite::Yardsticks => vec![
             ours.megabytes.to_string(),
             race.verify_seconds.map_or("".into(), figure),
@@ -124,45 +158,62 @@ pub(super) fn summary(suite: Suite, races: &[Race]) -> String {
             names.join("; ")
         }
     };
-    let counted: Vec<_> = races.iter().filter(|race| race.counts(suite)).collect();
-    let mean = (counted.iter().map(|race| race.ratio().ln()).sum::<f64>()
-        / counted.len().max(1) as f64)
-        .exp();
-    let relation = if counted.iter().all(|race| race.fastest_peer().finished) {
-        ""
-    } else {
-        "at least "
-    };
-    let mean = format!(
-        "Over the {} of {} that count, the geometric mean of the ratio is {relation}**{}**.",
-        counted.len(),
-        races.len(),
-        figure(mean)
-    );
-    let behind = names(&|race| race.counts(suite) && race.ratio() < 1.0);
+    let behind = format!("Slower than the peer: {}.", names(&is_behind));
     let slow_checks = names(&|race| race.verify_seconds > Some(race.ours.seconds));
-    match suite {
-        Suite::Planted | Suite::Yardsticks => {
-            format!("`verify` slower than the solve: {slow_checks}.")
-        }
+    let rest = match suite {
+        Suite::Yardsticks => return format!("`verify` slower than the solve: {slow_checks}."),
+        Suite::Calls | Suite::Planted => format!("`verify` slower than the solve: {slow_checks}."),
         Suite::Dimacs | Suite::Networks => format!(
-            "{mean}\nSlower than the peer: {behind}.\nNot proved within the limit: {}.",
-            names(&|race| !race.ours.finished),
+            "Not proved within the limit: {}.",
+            names(&|race| !race.ours.finished)
         ),
         Suite::Sdplib => format!(
-            "{mean}\nSlower than the fastest peer: {behind}.\nAll six errors are within 1e-7 on {} problems, and with CSDP on {}.",
+            "All six errors are within 1e-7 on {} problems, and with CSDP on {}.",
             races.iter().filter(|race| race.ours.accurate).count(),
             races.iter().filter(|race| race.peers[0].accurate).count(),
         ),
         Suite::Communities => format!(
-            "Slower than the peer: {behind}.\nA worse value than the peer's: {}.",
+            "A worse value than the peer's: {}.",
             names(&|race| race.peer_excess().is_some_and(|excess| excess > 0.0))
         ),
         Suite::Kmeans => format!(
-            "{mean}\nA worse value than scikit-learn's: {}.",
-            names(&|race| race.peer_excess().is_some_and(|excess| excess < 0.0)),
+            "A worse value than scikit-learn's: {}.",
+            names(&|race| race.peer_excess().is_some_and(|excess| excess < 0.0))
         ),
-    }
+    };
+    format!("{behind}\n{rest}")
+}
+
+fn is_behind(race: &Race) -> bool {
+    race.ratio() < 1.0 && race.fastest_peer().finished
+}
+
+/// One line for each suite that has rivals.
+pub(super) fn overview(results: &BTreeMap<Suite, Vec<Race>>) -> String {
+    let line = |(&suite, races): (&Suite, &Vec<Race>)| {
+        let counted = Vec::from_iter(races.iter().filter(|race| race.counts(suite)));
+        let mean = (counted.iter().map(|race| race.ratio().ln()).sum::<f64>()
+            / counted.len() as f64)
+            .exp();
+        let relation = if counted.iter().all(|race| race.fastest_peer().finished) {
+            ""
+        } else {
+            "> "
+        };
+        let behind = Vec::from_iter(races.iter().filter(|race| is_behind(race)));
+        let longest = behind
+            .iter()
+            .map(|race| race.ours.seconds)
+            .reduce(f64::max)
+            .map_or("".into(), figure);
+        let [title, peer] = suite.title();
+        (!counted.is_empty()).then(|| format!(
+            "\n| [{title}](performance/races.md#{}) | {peer} | {relation}{} | {} of {} | {} | {longest} |",
+            title.to_lowercase().replace(' ', "-"), figure(mean), counted.len(), races.len(), behind.len(),
+        ))
+    };
+    let header = "| race | against | ratio | rows in the mean | rows lost | the longest of those (s) |\n|---|---|--:|--:|--:|--:|";
+    header.to_owned() + &String::from_iter(results.iter().filter_map(line))
 }
 
 #[cfg(test)]

@@ -7,9 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::race::{Race, Suite};
-use super::report::{summary, table};
+use super::report::{overview, summary, table};
 
 const STORE: &str = "performance.json";
+const OVERVIEW: &str = "performance.md";
+const TABLES: &str = "performance/races.md";
 
 /// The latest result of every row, so that a run of some rows keeps the others.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
@@ -43,37 +45,46 @@ impl Results {
         races.sort_by_key(|race| order.iter().position(|name| *name == race.name));
     }
 
-    /// Writes the store, the plot, and each suite's table between its markers in the page.
+    /// Writes the store, the plot, the overview, and each suite's table.
     pub(super) fn save(&self, docs: &Path) -> Result<()> {
-        let mut page = std::fs::read_to_string(docs.join("performance.md"))
-            .context("cannot read docs/performance.md")?;
+        let read = |name: &str| {
+            std::fs::read_to_string(docs.join(name))
+                .with_context(|| format!("cannot read docs/{name}"))
+        };
+        let mut tables = read(TABLES)?;
         for (&suite, races) in &self.0 {
-            let [open, close] =
-                ["", "/"].map(|slash| format!("<!-- {slash}{} -->\n", suite.name()));
-            let parts = page
-                .split_once(&open)
-                .and_then(|(before, rest)| Some((before, rest.split_once(&close)?.1)));
-            let (before, after) = parts.with_context(|| {
-                format!("docs/performance.md lacks the markers for {}", suite.name())
-            })?;
-            page = format!(
-                "{before}{open}{}\n\n{}\n{close}{after}",
-                summary(suite, races),
-                table(suite, races)
-            );
+            tables = filled(
+                &tables,
+                suite.name(),
+                &format!("{}\n\n{}", summary(suite, races), table(suite, races)),
+            )?;
         }
-        let store = serde_json::to_string_pretty(self)? + "\n";
         for (name, text) in [
-            (STORE, store),
-            ("performance.svg", super::plot::draw(&self.0)?),
-            ("performance.md", page),
+            (STORE, serde_json::to_string_pretty(self)? + "\n"),
+            ("performance/races.svg", super::plot::draw(&self.0)?),
+            (TABLES, tables),
+            (
+                OVERVIEW,
+                filled(&read(OVERVIEW)?, "overview", &overview(&self.0))?,
+            ),
         ] {
-            let draft = docs.join(format!(".{name}.draft"));
+            let draft = docs.join(".draft");
             std::fs::File::create(&draft)?.write_all(text.as_bytes())?;
             std::fs::rename(draft, docs.join(name))?;
         }
         Ok(())
     }
+}
+
+/// The `page` with this `text` between the markers of this `name`.
+fn filled(page: &str, name: &str, text: &str) -> Result<String> {
+    let [open, close] = ["", "/"].map(|slash| format!("<!-- {slash}{name} -->\n"));
+    let parts = page
+        .split_once(&open)
+        .and_then(|(before, rest)| Some((before, rest.split_once(&close)?.1)));
+    let (before, after) =
+        parts.with_context(|| format!("the manual lacks the markers for {name}"))?;
+    Ok(format!("{before}{open}{text}\n{close}{after}"))
 }
 
 #[cfg(test)]
@@ -84,7 +95,9 @@ mod tests {
     #[test]
     fn a_new_row_changes_only_its_own_table_and_losses_are_named() {
         let docs = tempfile::tempdir().unwrap();
-        let page = docs.path().join("performance.md");
+        let (first, page) = (docs.path().join(OVERVIEW), docs.path().join(TABLES));
+        std::fs::create_dir(page.parent().unwrap()).unwrap();
+        std::fs::write(&first, "<!-- overview -->\n<!-- /overview -->\n").unwrap();
         std::fs::write(&page, "before\n<!-- dimacs -->\nold\n<!-- /dimacs -->\n<!-- sdplib -->\nkept\n<!-- /sdplib -->\n").unwrap();
         let order = ["won", "lost", "brief"].map(String::from);
         for race in [
@@ -100,14 +113,17 @@ mod tests {
         let page = std::fs::read_to_string(page).unwrap();
         for expected in [
             "before\n",
-            "2 of 3",
-            "**2.00**",
             "Slower than the peer: lost.",
             "| 16.0 |\n| lost |",
             "\nkept\n",
         ] {
             assert!(page.contains(expected), "{expected:?} is not in {page}");
         }
+        assert!(
+            std::fs::read_to_string(first)
+                .unwrap()
+                .contains("| 2.00 | 2 of 3 | 1 | 4.00 |")
+        );
         assert!(!page.contains("old") && !page.contains("9.00"));
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn race(
     )?;
     let mut command = Command::new(&track.python);
     command
-        .arg(crate::product::root().join("xtask/scs_solve.py"))
+        .arg(crate::product::root().join("xtask/peers/scs_solve.py"))
         .arg(relaxation)
         .arg(path)
         .args([k.to_string(), cap.to_string()]);

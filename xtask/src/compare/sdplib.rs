@@ -158,7 +158,7 @@ fn clarabel(track: &Track, row: &Row, cap: f64) -> Result<(Time, Option<f64>)> {
         objective: Option<f64>,
     }
     let mut command = Command::new(&track.python);
-    command.arg(crate::product::root().join("xtask/clarabel_solve.py"));
+    command.arg(crate::product::root().join("xtask/peers/clarabel_solve.py"));
     let run = measure(command.arg(&row.path).arg(cap.to_string()), None)?;
     let Outcome {
         finished,

@@ -89,7 +89,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                 .args(["--json", "--quiet"]);
             if let Some(limit) = options
                 .time_limit
-                .or((options.quick && kind == Kind::Cluster).then_some(1.0))
+                .or((kind == Kind::Cluster).then_some(if options.quick { 1.0 } else { 60.0 }))
             {
                 command.arg(format!("--time-limit={limit}"));
             }

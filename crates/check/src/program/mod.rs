@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The dual's optimum is at most the primal's. So a feasible x bounds both from above, and a
-//! feasible Y bounds both from below. `docs/certificates.md` specifies the rules and the file.
+//! feasible Y bounds both from below. `docs/certificates/programs.md` specifies the rules and the file.
 //!
 //! ```
 //! use planted_check::program::{Program, upper_bound};

@@ -67,9 +67,9 @@ pub(crate) struct Reliance {
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
 pub(crate) struct Solving {
-    /// Stop after this long with the best answer and bound
-    #[arg(long, value_name = "SECONDS", default_value = "60", allow_negative_numbers = true, value_parser = values::seconds)]
-    pub(crate) time_limit: Duration,
+    /// Work for this long, unless the gap closes [default: while it pays, and at most 60]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = values::seconds)]
+    time_limit: Option<Duration>,
     /// The relative gap up to which a real objective counts as optimal
     #[arg(long, value_name = "G", default_value = "1e-4", allow_negative_numbers = true, value_parser = values::gap)]
     gap: f64,
@@ -113,6 +113,10 @@ enum MethodName {
 }
 
 impl Solving {
+    pub(crate) fn time_limit(&self) -> Duration {
+        self.time_limit.unwrap_or(Duration::from_secs(60))
+    }
+
     /// The settings, but for those that depend on the moment.
     pub(crate) fn settings(&self) -> Settings {
         let method = match self.method {
@@ -127,6 +131,7 @@ impl Solving {
             MethodName::ShiMalik => Method::ShiMalik,
         };
         Settings {
+            ends_when_stalled: self.time_limit.is_none(),
             gap: self.gap,
             seed: self.seed,
             method,

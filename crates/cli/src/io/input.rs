@@ -63,7 +63,8 @@ fn option(choice: &Choice) -> String {
         Choice::Decimal(mark) => valued("--decimal", mark),
         Choice::Totals(totals) => valued("--totals", answer(totals)),
         Choice::DropMissing => "--drop-missing".into(),
-        Choice::Mixed => "--metric gower".into(),
+        // Biclusters read tables too, and have no such option.
+        Choice::Mixed => "`planted cluster` the option --metric gower".into(),
         Choice::KeepNa => "--keep-na".into(),
         Choice::Directed(directed) => valued("--directed", directed),
         Choice::Sides(sides) => valued("--sides", sides),

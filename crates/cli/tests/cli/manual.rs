@@ -85,6 +85,7 @@ pages! {
     clustering: "docs/clustering.md",
     communities: "docs/communities.md",
     dense: "docs/dense.md",
+    graphs: "docs/graphs.md",
     medoids: "docs/medoids.md",
     recovery: "docs/recovery.md",
     sdp: "docs/sdp.md",

@@ -20,6 +20,7 @@
 //! assert!((solver.objective() - 5f64.sqrt()).abs() < 1e-6);
 //! ```
 
+pub(crate) mod general;
 mod polyhedron;
 mod relaxation;
 mod rows;

@@ -6,6 +6,7 @@
 use std::iter::zip;
 
 use ndarray::{Array1, Array2};
+use planted_model::bits::accelerated;
 
 use super::relaxation::{Entry, Relaxation};
 use super::rows::{Rows, Slot};
@@ -79,7 +80,7 @@ impl Polyhedron {
             shifted[[j, i]] = shifted[[i, j]];
         }
         for _ in 0..MAX_VECTOR_SWEEPS {
-            let moved = pulp::Arch::new().dispatch(
+            let moved = accelerated(
                 #[inline(always)]
                 || fit_vector(shifted, &relaxation.entries, u, lambda),
             );
@@ -105,7 +106,7 @@ impl Polyhedron {
         let u = relaxation.bounded_vector.as_ref();
         let u = u.map(|u| u.as_slice().expect(contiguous));
         out.in_bands(|band, rows| {
-            pulp::Arch::new().dispatch(
+            accelerated(
                 #[inline(always)]
                 || {
                     for (i, row) in zip(band, rows) {

@@ -40,7 +40,7 @@ pub struct Row {
 pub struct Relaxation {
     /// The symmetric C.
     pub objective: Array2<f64>,
-    /// The trace of X, from 1 to its order.
+    /// The trace of X, from 1 to its order; or 0 for any, if there is no fixed vector.
     pub trace: usize,
     /// Whether X ⪯ I.
     pub at_most_identity: bool,
@@ -70,6 +70,11 @@ impl Relaxation {
             rows: Vec::new(),
             standing_rows: 0,
         }
+    }
+
+    /// About the Frobenius norm of X.
+    pub(super) fn size(&self) -> f64 {
+        (self.trace.max(1) as f64).sqrt()
     }
 
     /// The order of X.

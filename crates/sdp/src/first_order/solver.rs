@@ -56,7 +56,7 @@ impl Solver {
     /// A cold start.
     ///
     /// # Panics
-    /// If the parts of the program disagree in size, or its trace is not from 1 to its order.
+    /// If the parts of the program disagree in size, or its trace is out of range.
     pub fn new(relaxation: Relaxation) -> Self {
         let n = relaxation.order();
         let mean = relaxation.objective.mean().unwrap_or(0.0);
@@ -67,7 +67,7 @@ impl Solver {
         let scale = [spread, mean.abs() * n as f64, 1.0]
             .into_iter()
             .find(|&scale| scale > 1e-9 * mean.abs());
-        let penalty = scale.unwrap_or(1.0) / (relaxation.trace as f64).sqrt();
+        let penalty = scale.unwrap_or(1.0) / relaxation.size();
         let rows = vec![0.0; relaxation.rows.len()];
         Self::resume(
             relaxation,
@@ -87,8 +87,8 @@ impl Solver {
     pub fn resume(mut relaxation: Relaxation, start: WarmStart) -> Self {
         let n = relaxation.order();
         assert!(
-            (1..=n).contains(&relaxation.trace),
-            "the trace is from 1 to the order"
+            (usize::from(relaxation.fixed_vector.is_some())..=n).contains(&relaxation.trace),
+            "the trace is out of range"
         );
         assert_eq!(
             [
@@ -111,7 +111,7 @@ impl Solver {
         let mut z = Triangle::zeros(n);
         polyhedron.project(&relaxation, &v, 0.0, &mut z);
         Self {
-            residual: (relaxation.trace as f64).sqrt(),
+            residual: relaxation.size(),
             relaxation,
             polyhedron,
             spectral: SpectralSet::default(),
@@ -277,7 +277,7 @@ impl Solver {
 
     /// ‖X − Z‖_F over √trace, with Z in the polyhedron. It is 0 only at an optimum.
     pub fn residual(&self) -> f64 {
-        self.residual / (self.relaxation.trace as f64).sqrt()
+        self.residual / self.relaxation.size()
     }
 
     /// The iterations so far.

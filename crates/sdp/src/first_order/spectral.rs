@@ -103,7 +103,7 @@ impl SpectralSet {
         let (n, w) = (self.double.nrows(), &mut self.double);
         if let Some(unit) = &shape.unit {
             mirror_lower(w.view_mut());
-            deflate(w, unit, -self.norm - shape.trace - 1.0);
+            deflate(w, unit, -self.norm - shape.trace.unwrap_or(0.0) - 1.0);
         }
         let spectrum = if single_suffices(self.norm, tolerance) && n > 64 {
             self.full.decompose_roughly(w.view())?
@@ -126,10 +126,10 @@ impl SpectralSet {
 }
 
 /// The spectral set: X is `unit`·`unit`ᵀ, plus a matrix orthogonal to that whose eigenvalues lie
-/// between 0 and `cap` and sum to `trace`.
+/// between 0 and `cap` and sum to any `trace`.
 struct Shape {
     unit: Option<Array1<f64>>,
-    trace: f64,
+    trace: Option<f64>,
     cap: f64,
 }
 
@@ -137,11 +137,12 @@ impl Shape {
     fn of(relaxation: &Relaxation) -> Self {
         let fixed = relaxation.fixed_vector.as_ref();
         let unit = fixed.map(|u| u / u.dot(u).sqrt());
-        let trace = (relaxation.trace - usize::from(unit.is_some())) as f64;
+        let trace =
+            (relaxation.trace > 0).then(|| (relaxation.trace - usize::from(unit.is_some())) as f64);
         let cap = if relaxation.at_most_identity {
             1.0
         } else {
-            trace
+            trace.unwrap_or(f64::INFINITY)
         };
         Self { unit, trace, cap }
     }
@@ -151,7 +152,15 @@ impl Shape {
     }
 
     fn weights(&self, values: &[f64]) -> Vec<f64> {
-        clip(values, self.trace, self.cap)
+        let positive = || {
+            values
+                .iter()
+                .take_while(|&&value| value > 0.0)
+                .map(|value| value.min(self.cap))
+                .collect()
+        };
+        self.trace
+            .map_or_else(positive, |trace| clip(values, trace, self.cap))
     }
 
     /// The F with FᵀF = Σ weight·vvᵀ + `unit`·`unit`ᵀ.

@@ -1,8 +1,10 @@
 //! The factors R of all the blocks, one after another in a vector, and the spheres that they lie on.
 
+use std::iter::{repeat_n, zip};
 use std::ops::Range;
 
 use ndarray::{Array1, Array2};
+use planted_model::bits::accelerated;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
@@ -54,6 +56,37 @@ impl<'a> Shape<'a> {
         self.blocks().last().map_or(0, |(_, _, place)| place.end)
     }
 
+    /// A weight for each entry, near the inverse of the Hessian's diagonal. Where each row has a sphere of its own and nothing is
+    /// penalised, that is about the size of the row's ties in C. Elsewhere all weights are 1.
+    pub(super) fn preconditioner(&self) -> Vec<f32> {
+        let model = self.model;
+        let ties = |block: &'a Block| {
+            (0..block.members.len()).map(move |i| {
+                let others = block
+                    .pattern
+                    .row(i, &model.c[block.slots.clone()])
+                    .filter(|entry| entry.0 != i);
+                others.map(|entry| entry.1.abs()).sum::<f64>()
+            })
+        };
+        let all = Vec::from_iter(model.blocks.iter().flat_map(ties));
+        let mean = all.iter().sum::<f64>() / all.len() as f64;
+        let suits = model.b.is_empty() && model.spheres.len() == all.len() && mean > 0.0;
+        let ranks = self
+            .blocks()
+            .flat_map(|(block, rank, _)| repeat_n(rank, block.members.len()));
+        let weight = |ties: f64| {
+            if suits {
+                (mean / ties.max(1e-3 * mean)) as f32
+            } else {
+                1.0
+            }
+        };
+        zip(all, ranks)
+            .flat_map(|(ties, rank)| repeat_n(weight(ties), rank))
+            .collect()
+    }
+
     /// Rows of about unit length, in random directions.
     pub(super) fn random(&self, rng: &mut ChaCha8Rng) -> Vec<f64> {
         let spreads = self
@@ -90,7 +123,7 @@ impl<'a> Shape<'a> {
     /// Calls `visit` with the sphere and the place of each row that lies on one.
     #[inline(always)]
     fn on_spheres(&self, mut visit: impl FnMut(usize, Range<usize>)) {
-        pulp::Arch::new().dispatch(
+        accelerated(
             #[inline(always)]
             || {
                 for (block, rank, place) in self.blocks() {

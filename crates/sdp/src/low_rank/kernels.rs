@@ -1,9 +1,8 @@
 //! Products of a matrix on a pattern with thin dense ones, whose rows are contiguous.
 
-use std::array::from_fn;
-
 use ndarray::{ArrayView2, ArrayViewMut2};
 use planted_linalg::parallel;
+use planted_model::bits::accelerated;
 use rayon::prelude::*;
 
 use crate::pattern::Pattern;
@@ -37,13 +36,14 @@ pub(super) fn multiply(
     out.par_chunks_mut(height * rank)
         .enumerate()
         .for_each(|(task, rows)| {
-            pulp::Arch::new().dispatch(
+            accelerated(
                 #[inline(always)]
                 || {
                     for (i, out) in (task * height..).zip(rows.chunks_exact_mut(rank)) {
                         let (slots, columns) = pattern.slots(i);
                         let row = (columns, &s[slots]);
-                        let done = multiply_lanes::<{ 2 * LANES }>(row, u, 0, add, out);
+                        let done = multiply_lanes::<{ 3 * LANES }>(row, u, 0, add, out);
+                        let done = multiply_lanes::<{ 2 * LANES }>(row, u, done, add, out);
                         let done = multiply_lanes::<LANES>(row, u, done, add, out);
                         multiply_lanes::<1>(row, u, done, add, out);
                     }
@@ -66,7 +66,9 @@ fn multiply_lanes<const WIDTH: usize>(
         let mut sum = if add { *out } else { [0.0; WIDTH] };
         for (&j, value) in columns.iter().zip(values) {
             let u = &u[j as usize * rank + start..][..WIDTH];
-            sum = from_fn(|lane| sum[lane] + value * u[lane]);
+            for lane in 0..WIDTH {
+                sum[lane] = value.mul_add(u[lane], sum[lane]);
+            }
         }
         *out = sum;
         start += WIDTH;
@@ -80,7 +82,7 @@ pub(super) fn sample(pattern: &Pattern, u: &[f64], v: &[f64], rank: usize, out: 
         let product = thin_mut(out, u.len() / rank);
         return parallel::gemm(1.0, thin(u, rank), thin(v, rank).t(), 0.0, product);
     }
-    pulp::Arch::new().dispatch(
+    accelerated(
         #[inline(always)]
         || {
             for (i, u) in u.chunks_exact(rank).enumerate() {
@@ -99,7 +101,9 @@ pub(super) fn short_dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a.iter().zip(b) {
-        sums = from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+        for lane in 0..4 {
+            sums[lane] += a[lane] * b[lane];
+        }
     }
     let rest = a_rest
         .iter()

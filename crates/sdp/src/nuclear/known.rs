@@ -3,6 +3,7 @@
 use std::iter::zip;
 
 use ndarray::{Array2, ArrayView2};
+use planted_model::bits::accelerated;
 use rayon::prelude::*;
 
 use super::error::{NuclearError, at_most};
@@ -120,7 +121,7 @@ impl Known {
             .enumerate()
             .with_min_len(BAND)
             .for_each(|(row, sums)| {
-                pulp::Arch::new().dispatch(
+                accelerated(
                     #[inline(always)]
                     || {
                         for (left, right) in zip(&left, &right) {
@@ -148,7 +149,7 @@ impl Known {
             .enumerate()
             .with_min_len(BAND)
             .for_each(|(index, images)| {
-                pulp::Arch::new().dispatch(
+                accelerated(
                     #[inline(always)]
                     || {
                         for (image, vectors) in zip(images, &vectors) {

@@ -12,6 +12,9 @@ use super::shrink::Absolute;
 use super::solver::{Figures, Progress, Settings, Splitting, Status, run};
 use super::whole::{Whole, flat, length};
 
+/// An entry within this many tolerances of 0 was still on its way there.
+const STRAY: f64 = 3.0;
+
 /// Minimises ‖x‖₁ subject to ‖Ax − b‖ ≤ ε, where ε = `noise`·√m for m equations. `watch` may end the run.
 ///
 /// Once it has converged, the entries of x outside its support are exactly 0.
@@ -54,16 +57,20 @@ pub fn sparse_recovery(
     })?;
     let (x, z) = (&whole.now.x, &whole.now.z);
     // Z is normal to the feasible set at X, so no feasible point pairs with it to less.
-    let figures = Figures::new(
+    let mut figures = Figures::new(
         ending,
         x.abs().sum(),
         (x * z).sum(),
         z.fold(0.0, |most, z| z.abs().max(most)),
     );
-    let x = if figures.status == Status::Converged {
-        whole.shrunk()
-    } else {
-        whole.now.x
-    };
-    Ok((figures, &x.row(0) + 0.0))
+    if figures.status != Status::Converged {
+        return Ok((figures, whole.now.x.row(0).to_owned()));
+    }
+    let noise = STRAY * settings.tolerance * length(&whole.now.x);
+    let x = whole
+        .shrunk()
+        .row(0)
+        .mapv(|x| if x.abs() > noise { x } else { 0.0 });
+    figures.progress.rank = x.iter().filter(|&&x| x != 0.0).count();
+    Ok((figures, x))
 }

@@ -41,8 +41,13 @@ impl Family for Biclusters<'_> {
         let weights = [table, transpose];
         let empty = Blocks::new(&weights, self.k);
         let searches = (0..SEARCHES).into_par_iter();
+        let trials = if run.settings.guess_only {
+            TRIALS / 3
+        } else {
+            TRIALS
+        };
         let found: Vec<_> = searches
-            .map(|search| improved(empty.clone(), (self.k, TRIALS), search, run))
+            .map(|search| improved(empty.clone(), (self.k, trials), search, run))
             .collect();
         found.into_iter().for_each(|groups| _ = best.offer(groups));
         if self.items() > MAX_RELAXED_ORDER {

@@ -8,7 +8,7 @@ use planted_model::{Graph, bits};
 /// Blocks are sought only where fewer than one pair in this many is no edge.
 const MISSING_ONE_IN: usize = 4;
 /// Two blocks are one if more than one pair in this many between them is no edge.
-const MERGED_ONE_IN: usize = 3;
+const MERGED_ONE_IN: usize = 6;
 const MOST_SWEEPS: usize = 20;
 
 /// The block of each vertex, if there are several: the communities of the complement, by label
@@ -65,9 +65,21 @@ fn merge(ties: &[Vec<(usize, usize)>], labels: &mut [usize]) -> bool {
     between.sort_unstable();
     let mut partners = Vec::from_iter(0..labels.len());
     let mut is_merged = vec![false; labels.len()];
-    for pairs in between.chunk_by(|a, b| a == b) {
-        let [a, b] = pairs[0];
-        if !is_merged[a] && !is_merged[b] && MERGED_ONE_IN * pairs.len() > sizes[a] * sizes[b] {
+    let share = |pairs: &[[usize; 2]]| {
+        (
+            pairs.len() as f64 / (sizes[pairs[0][0]] * sizes[pairs[0][1]]) as f64,
+            pairs[0],
+        )
+    };
+    let mut shares = Vec::from_iter(between.chunk_by(|a, b| a == b).map(share));
+    // The surest go first, since a few stray edges between small blocks are a large share too.
+    shares.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for &(share, [a, b]) in &shares {
+        if !is_merged[a]
+            && !is_merged[b]
+            && MERGED_ONE_IN as f64 * share > 1.0
+            && 1.5 * share >= shares[0].0
+        {
             (partners[b], is_merged[a], is_merged[b]) = (a, true, true);
         }
     }

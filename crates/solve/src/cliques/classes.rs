@@ -1,6 +1,6 @@
 //! The bound of a node of the clique tree: colour classes, and conflicts with them.
 //!
-//! `docs/certificates.md` fixes every choice here, since the checker must be able to repeat them.
+//! `docs/certificates/graphs.md` fixes every choice here, since the checker must be able to repeat them.
 
 use planted_certify::Step;
 use planted_certify::check::MAX_BRANCHINGS;
@@ -21,8 +21,8 @@ pub(super) struct Classes<const W: usize, const WEIGHTED: bool> {
 }
 
 impl<const W: usize, const WEIGHTED: bool> Classes<W, WEIGHTED> {
-    /// Numbers the `vertices` in their given order.
-    pub(super) fn new(graph: &Graph, vertices: &[usize]) -> Self {
+    pub(super) fn new(graph: &Graph) -> Self {
+        let vertices = &Vec::from_iter(0..graph.order());
         let (mut adjacency, order) = (graph.induced(vertices), vertices.len());
         (0..order).for_each(|v| adjacency.set(v, v));
         Self {

@@ -80,6 +80,12 @@ impl Trace {
         self.steps.push(step);
     }
 
+    /// Ends what is written here about a node with this `step`. Another search writes the rest.
+    pub(super) fn leave_to(&mut self, step: Step) {
+        self.spell_out();
+        self.steps.push(step);
+    }
+
     /// Keeps every open node from being folded, as when the floor rises.
     pub(super) fn spell_out(&mut self) {
         self.spelled_out = self.path.len();

@@ -4,7 +4,7 @@ use planted_certify::Step;
 use planted_model::Graph;
 
 use super::colouring::colour_classes;
-use super::kernel::{self, Resumable, Tally};
+use super::kernel::{self, Subsearch, Tally, opening_work};
 use crate::engine::graphs::core::every_vertex;
 use crate::engine::graphs::order::{Arrangement, smallest_last};
 use crate::engine::graphs::searcher::Goal;
@@ -17,17 +17,9 @@ const LANE_BITS: usize = 1 << 31;
 /// The most work of a lane in one round.
 const QUANTUM: u64 = 1_000_000;
 
-/// The branch of the root that a lane is searching.
-struct Branch {
-    vertex: u32,
-    /// The graph's vertex for each of the kernel's.
-    order: Vec<u32>,
-    kernel: Box<dyn Resumable>,
-}
-
 struct Worker {
     next_branch: usize,
-    current: Option<Branch>,
+    current: Option<Subsearch>,
 }
 
 /// What the lanes share.
@@ -175,22 +167,14 @@ impl Worker {
                 self.begin_branch(lane, graph, root, floor);
                 continue;
             };
-            let weight = graph.weight(branch.vertex as usize) as i64;
             let mut tally = Tally {
                 goal: root.goal,
-                floor: floor - weight,
-                found: Vec::new(),
+                floor,
+                found,
                 allowance: lane.allowance,
             };
-            let over = branch.kernel.run(&mut tally, &mut lane.transcript);
-            (lane.allowance, floor) = (tally.allowance, tally.floor + weight);
-            for clique in tally.found {
-                let members = clique
-                    .into_iter()
-                    .map(|v| branch.order[v])
-                    .chain([branch.vertex]);
-                found.push(members.map(|v| v as usize).collect());
-            }
+            let over = branch.run(&mut tally, &mut lane.transcript);
+            (lane.allowance, floor, found) = (tally.allowance, tally.floor, tally.found);
             self.current.take_if(|_| over);
         }
         found
@@ -228,13 +212,8 @@ impl Worker {
             }
         };
         lane.transcript.push(Step::Order(order.as_slice().into()));
-        let kernel = kernel::start(graph, &Vec::from_iter(order.iter().map(|&v| v as usize)));
-        lane.allowance -= opening_work(candidates.len());
-        self.current = Some(Branch {
-            vertex,
-            order,
-            kernel,
-        });
+        let (branch, work) = Subsearch::new(graph, vec![vertex as usize], order, root.arrangement);
+        (self.current, lane.allowance) = (Some(branch), lane.allowance - work);
     }
 }
 
@@ -244,9 +223,4 @@ fn heaviest(graph: &Graph, class: &[u32]) -> u64 {
         Some(weights) => (class.iter().map(|&v| weights.units()[v as usize]).max()).unwrap_or(0),
         None => 1,
     }
-}
-
-/// The work of ordering a branch's candidates and copying their rows.
-fn opening_work(candidates: usize) -> i64 {
-    (3000 + candidates * (100 + candidates / 2)) as i64
 }

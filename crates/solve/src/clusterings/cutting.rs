@@ -1,24 +1,21 @@
 //! First-order iterations on one subproblem, with rounds of cutting planes while they pay.
 
 use planted_certify::check::Form;
-use planted_linalg::pace;
 use planted_model::Clustering;
 use planted_relax::{Relaxed, Seed, closest_pair, most_fractional_pair};
 
 use super::goal::Goal;
-use crate::engine::bound::{self, CONVERGED, Target};
+use crate::engine::bound::{self, CONVERGED, Round, Target};
 use crate::tuning::clusters::ROUND;
 
 /// The most cuts that a round adds, for each item.
 const CUTS_PER_ITEM: usize = 16;
 /// From this residual on, X is close enough to show which cuts it needs.
-const CUTTING_RESIDUAL: f64 = 0.03;
-/// From this order on, a bound costs about as much as a round's iterations. So there are more cuts
-/// between two bounds: this many for each item at once, and short rounds that no bound follows.
+pub(super) const CUTTING_RESIDUAL: f64 = 0.03;
+/// From this order on, a bound costs about as much as a round's iterations. So rounds are longer,
+/// with cuts on the way, and this many for each item at once.
 const LARGE_ORDER: usize = 600;
 const LARGE_CUTS_PER_ITEM: usize = 40;
-const SHORT_ROUNDS: usize = 2;
-const SHORT_ROUND: usize = ROUND / 2;
 
 /// Where to branch, and the iterate that both children start from.
 pub(super) struct Fork {
@@ -58,11 +55,15 @@ impl Cutting<'_> {
         bound::first_order(target, relaxed, |target, relaxed| {
             let goal = Goal::new(self.clustering, target.value(), self.tolerance).bound();
             let (gap, done) = (target.score() - goal, relaxed.solver.iterations());
-            if gap <= 0.0 || done >= self.max_iterations || target.run().clock.stopped() {
+            if gap <= 0.0
+                || done >= self.max_iterations
+                || target.run().clock.stopped()
+                || !target.pays()
+            {
                 return None;
             }
             if done == 0 {
-                return Some(ROUND);
+                return Some(ROUND.into());
             }
             let (form, residual) = (target.form(), relaxed.solver.residual());
             // What the iterate's own value leaves of the gap is the relaxation's, not the solver's.
@@ -86,37 +87,26 @@ impl Cutting<'_> {
                 });
                 return None;
             }
-            let has_room = done + SHORT_ROUNDS * SHORT_ROUND < self.max_iterations;
-            if added > 0 && form.order() >= LARGE_ORDER && has_room {
-                take_short_rounds(target, relaxed);
-            }
-            Some(ROUND)
+            Some(
+                match added > 0 && form.order() >= LARGE_ORDER && done + ROUND < self.max_iterations
+                {
+                    true => Round {
+                        iterations: 2 * ROUND,
+                        cuts: most_cuts(form.order()),
+                    },
+                    false => ROUND.into(),
+                },
+            )
         });
         fork
     }
 }
 
-fn most_cuts(order: usize) -> usize {
+pub(super) fn most_cuts(order: usize) -> usize {
     if order < LARGE_ORDER {
         CUTS_PER_ITEM * order
     } else {
         LARGE_CUTS_PER_ITEM * order
-    }
-}
-
-/// Iterates and adds cuts, as long as that leaves time for a round that ends in a bound.
-fn take_short_rounds<'t>(target: &impl Target<'t>, relaxed: &mut Relaxed) {
-    let (clock, order) = (target.run().clock, target.form().order());
-    let _threads = bound::blas_threads(order);
-    let reserve = 6 * pace::eigen(order);
-    let late = || clock.stopped() || clock.time_left().is_some_and(|left| left < reserve);
-    for _ in 0..SHORT_ROUNDS {
-        // After a breakdown the next round breaks down too, and reports it.
-        let goes_on = matches!(relaxed.solver.run(CONVERGED, SHORT_ROUND, late), Ok(false));
-        if !goes_on || late() {
-            return;
-        }
-        relaxed.add_cuts(most_cuts(order));
     }
 }
 

@@ -8,6 +8,8 @@ use crate::engine::incumbent::Incumbent;
 
 /// The long searches for an answer that meets the constraints, if nothing else gives one.
 const SEARCHES_FOR_ANY: u64 = 8;
+/// About the nanoseconds of a long search, whose own work is bounded.
+const SEARCH_WORK: u64 = 200_000_000;
 
 /// Long searches for a better answer, each with a seed of its own.
 pub(super) struct Guesses<'a> {
@@ -51,6 +53,7 @@ impl<'a> Guesses<'a> {
             if best.is_open() {
                 let seed = self.next_seed(best);
                 best.offer(self.guesser.thorough(best.groups(), seed));
+                best.run.count(SEARCH_WORK);
             }
         }
     }

@@ -106,7 +106,7 @@ impl<'a> Stages<'a> {
     fn relax_parts(&mut self, best: &mut Incumbent) {
         while !self.is_priced && !self.is_small() && best.goes_on_to("relaxing parts") {
             match self.parts.grow(best) {
-                Ok(true) => self.guesses.make(2 + self.guesses.made, best),
+                Ok(true) => self.guesses.make(2, best),
                 Ok(false) => return,
                 Err(rejection) => return best.run.refused(parts::METHOD, &rejection),
             }
@@ -123,7 +123,9 @@ impl<'a> Stages<'a> {
             if self.is_small() || self.parts.well_separated {
                 whole::certify(clustering, &form, self.guesser, best);
             }
-            whole::relax_and_branch(clustering, &form, self.guesser, best);
+            if self.parts.leave_room_for_whole(best) {
+                whole::relax_and_branch(clustering, &form, self.guesser, best);
+            }
         }
     }
 
@@ -140,6 +142,7 @@ impl<'a> Stages<'a> {
                 pricing.branch(self.clustering, best);
             }
             self.pricing.take_if(|pricing| !pricing.improve(best));
+            best.review(1.0);
         }
     }
 }

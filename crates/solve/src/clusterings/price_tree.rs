@@ -37,7 +37,7 @@ impl<'a> Fork<'a> for ((usize, usize), PriceSearch<'a>) {
         let (mut bound, mut answer) = (checked(node, Step::Trivial)?, None);
         let (mut gap_then, mut fork) = (f64::INFINITY, None);
         for round in (1..).take_while(|_| !clock.stopped()) {
-            search.round(value);
+            context.run.count(search.round(value));
             let is_reviewed = round % BRANCH_REVIEW == 0;
             if is_reviewed
                 && let Some(groups) = search

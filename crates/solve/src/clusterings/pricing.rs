@@ -199,6 +199,7 @@ impl<'a> Pricing<'a> {
                 stalled = gap >= (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
                 review = 2 * self.rounds;
             }
+            stalled |= self.estimate > 0.0 && !best.pays(self.estimate.min(best.value()), 1.0);
             // Until a bound is proved, the rounds must leave most of the time for proving it.
             let pressed = self.is_unproved(best) && !best.run.clock.allows(8 * started.elapsed());
             let aim = self.aim(best);
@@ -239,6 +240,7 @@ impl<'a> Pricing<'a> {
     fn round(&mut self, best: &mut Incumbent) {
         self.rounds += 1;
         let work = self.search.round(self.value(best));
+        best.run.count(work);
         self.credit += (PRICING_SHARE * work as f64) as u64;
         // An estimate above an answer's value only shows that a centre was missed.
         if self.search.estimate() <= self.value(best) * (1.0 + 1e-6) {

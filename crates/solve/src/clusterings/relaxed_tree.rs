@@ -49,6 +49,7 @@ impl links::Fork<'_> for Fork {
             let cutting = Cutting {
                 clustering,
                 tolerance: run.settings.gap,
+
                 max_iterations: usize::MAX,
                 at_once: true,
             };

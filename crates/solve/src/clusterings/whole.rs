@@ -111,6 +111,7 @@ fn relax(
     let cutting = Cutting {
         clustering,
         tolerance,
+
         max_iterations: usize::MAX,
         at_once: false,
     };

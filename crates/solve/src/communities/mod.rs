@@ -27,6 +27,8 @@ use part::Part;
 
 /// About the nanoseconds of a first turn. Each is twice as long as the last.
 const FIRST_TURN: u64 = 3_000_000;
+/// The gaps are small here, so doubling the work pays if it takes this share off them. Only a quarter of the work is counted.
+const PAYING_SHARE: f64 = 0.15;
 
 impl Family for Communities<'_> {
     fn bytes(&self) -> usize {
@@ -146,6 +148,7 @@ fn solve(posed: &Communities, sets: Vec<usize>, best: &mut Incumbent) -> Result<
             Ok(proof),
             hardest.map_or("reduction", |part| part.method),
         );
+        best.review(PAYING_SHARE);
         if !best.goes_on_to(rounds::METHOD) || !parts.iter().any(Part::can_advance) {
             return Ok(());
         }
@@ -162,6 +165,7 @@ fn solve(posed: &Communities, sets: Vec<usize>, best: &mut Incumbent) -> Result<
                     allowed.min(0.9 * left) * share,
                 );
             });
+        run.count(turn / 4);
         turn = (2 * turn).min(1 << 33);
     }
 }

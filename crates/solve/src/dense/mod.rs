@@ -76,6 +76,8 @@ struct Solver<'s, 'a> {
     best: &'s mut Incumbent<'a>,
     /// Whether a core has held a set that is too small, and better.
     has_met_rival: bool,
+    /// The size and the ratio of the last set from a core that beat the answer's ratio, but not the level.
+    smaller: Option<(usize, f64)>,
 }
 
 impl<'s, 'a> Solver<'s, 'a> {
@@ -86,6 +88,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             peeling: Peeling::new(network, best.run.settings.seed),
             best,
             has_met_rival: false,
+            smaller: None,
         }
     }
 
@@ -316,8 +319,16 @@ impl<'s, 'a> Solver<'s, 'a> {
         let instance = &Instance::new(Input::Network(network), &problem).ok()?;
         let place = |&v: &usize| names.binary_search(&(v as u32)).ok();
         let first = Set::new(network, start.vertices.iter().filter_map(place).collect());
+        // The clustering's gap is from its own best answer, which in a core may be a smaller set.
+        let smaller = self
+            .smaller
+            .filter(|it| core.is_some() && it.0 <= sizes[1] && it.1 < level);
+        let assumed = first
+            .ratio()
+            .max(start.ratio())
+            .max(smaller.map_or(0.0, |it| it.1));
         let settings = Settings {
-            gap: (level / first.ratio().max(start.ratio()) - 1.0).clamp(1e-9, 0.9),
+            gap: (level / assumed - 1.0).clamp(1e-9, 0.9),
             time_limit: outer.clock.time_left().map(|left| left.mul_f64(share)),
             progress: None,
             ..outer.settings.clone()
@@ -344,6 +355,12 @@ impl<'s, 'a> Solver<'s, 'a> {
         self.offer(&found);
         if core.is_some() && found.vertices.len() < sizes[0] && found.ratio() > level {
             self.has_met_rival = true;
+            return self.relax(sizes, level, share);
+        }
+        let is_short = Sets::ratio_of(inner.score()) > level
+            && (assumed * (1.0 + 1e-9)..level).contains(&found.ratio());
+        if core.is_some() && is_short && !outer.clock.stopped() {
+            self.smaller = Some((found.vertices.len(), found.ratio()));
             return self.relax(sizes, level, share);
         }
         let ((score, proof), floor) = (

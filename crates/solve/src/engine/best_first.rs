@@ -154,5 +154,6 @@ pub(crate) fn search<B: Branching>(rule: &B, fork: B::Fork, best: &mut Incumbent
             .for_each(|groups| _ = best.offer(groups));
         let Bound { score, proof } = tree.bound();
         best.accept(score, Ok(proof), B::METHOD);
+        best.review(1.0);
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use planted_certify::Rejection;
 use planted_certify::check::{Form, Spectral};
 use planted_certify::multipliers::{self, Search};
-use planted_linalg::{BlasThreads, SymmetricEigen, pace};
+use planted_linalg::{BlasThreads, LinalgError, SymmetricEigen, pace};
 use planted_model::Groups;
 use planted_model::ndarray::ArrayView2;
 use planted_relax::{Relaxed, constraint_count, relaxation, round, solve_interior, standing_terms};
@@ -15,6 +15,7 @@ use planted_relax::{Relaxed, constraint_count, relaxation, round, solve_interior
 use super::run::Run;
 use crate::error::SolveError;
 use crate::settings::Method;
+use crate::tuning::clusters::ROUND;
 use crate::tuning::{THREADED_ORDER, bytes_per_pair};
 
 pub(crate) const CLOSED_FORM: &str = "closed-form multipliers";
@@ -27,6 +28,9 @@ pub(crate) const INTERIOR_POINT: &str = "interior-point relaxation";
 pub(crate) const CONVERGED: f64 = 1e-11;
 /// What the first-order solver holds for each term of an inequality.
 const BYTES_PER_TERM: usize = 70;
+/// The solver's multiplications in a nanosecond, and the nanoseconds that an iteration's cuts take for each item.
+const PER_NANOSECOND: u64 = 15;
+const ITERATION_WORK: u64 = 6000;
 /// By this much a last bound may pass the time limit, which is better than none.
 const GRACE: Duration = Duration::from_millis(150);
 
@@ -42,6 +46,25 @@ pub(crate) trait Target<'a> {
     fn offer(&mut self, groups: Groups);
     /// Has the checker test `multipliers`, and takes their bound if it is the best.
     fn prove(&mut self, multipliers: Spectral, method: &'static str) -> Result<(), Rejection>;
+    /// Whether more rounds on it still pay.
+    fn pays(&mut self) -> bool {
+        true
+    }
+}
+
+/// The iterations up to the next bound, and the most cuts to add at a time on the way there.
+pub(crate) struct Round {
+    pub(crate) iterations: usize,
+    pub(crate) cuts: usize,
+}
+
+impl From<usize> for Round {
+    fn from(iterations: usize) -> Self {
+        Self {
+            iterations,
+            cuts: 0,
+        }
+    }
 }
 
 /// Keeps BLAS to one thread while it lives, unless matrices of this order are worth more.
@@ -167,25 +190,29 @@ pub(crate) fn require_first_order_memory(form: &Form) -> Result<(), SolveError> 
 ///
 /// `plan` is asked before every round, and gives its iterations, or `None` to end. It may add cuts,
 /// or do other work meanwhile.
-pub(crate) fn first_order<'a, T: Target<'a>>(
+pub(crate) fn first_order<'a, T: Target<'a>, R: Into<Round>>(
     target: &mut T,
     relaxed: &mut Relaxed,
-    mut plan: impl FnMut(&mut T, &mut Relaxed) -> Option<usize>,
+    mut plan: impl FnMut(&mut T, &mut Relaxed) -> Option<R>,
 ) {
     let (run, order) = (target.run(), target.form().order());
     let mut closing = None;
-    while let Some(iterations) = plan(target, relaxed) {
+    while let Some(round) = plan(target, relaxed) {
         let _threads = blas_threads(order);
         // Any iteration may be a full decomposition, and the bound must still follow it.
         let reserve = closing.unwrap_or_else(|| forecast(order, 0.6)) + pace::eigen(order);
         let late = || !run.has_time(FIRST_ORDER, reserve.saturating_sub(GRACE));
-        let before = relaxed.solver.iterations();
-        if let Err(error) = relaxed.solver.run(CONVERGED, iterations, late) {
+        let (before, work_before) = (relaxed.solver.iterations(), relaxed.solver.work());
+        if let Err(error) = iterate(relaxed, round.into(), late) {
             return run.note(format!("the {FIRST_ORDER} broke down: {error}"));
         }
         if relaxed.solver.iterations() == before || (run.clock.is_cancelled() && reserve > GRACE) {
             return;
         }
+        run.count(
+            (relaxed.solver.work() - work_before) / PER_NANOSECOND
+                + ITERATION_WORK * (relaxed.solver.iterations() - before) as u64 * order as u64,
+        );
         let started = Instant::now();
         let multipliers = relaxed.multipliers();
         let with_cuts = multipliers
@@ -199,6 +226,25 @@ pub(crate) fn first_order<'a, T: Target<'a>>(
         harvest(target, relaxed.solver.x(), multipliers, method);
         closing = Some(started.elapsed());
     }
+}
+
+/// No cuts come in the last iterations of a round, since the multipliers need those to settle.
+fn iterate(
+    relaxed: &mut Relaxed,
+    Round {
+        mut iterations,
+        cuts,
+    }: Round,
+    late: impl Fn() -> bool,
+) -> Result<bool, LinalgError> {
+    while cuts > 0 && iterations > ROUND && !late() {
+        relaxed.solver.run(CONVERGED, ROUND / 2, &late)?;
+        iterations -= ROUND / 2;
+        if !late() {
+            relaxed.add_cuts(cuts);
+        }
+    }
+    relaxed.solver.run(CONVERGED, iterations, late)
 }
 
 /// Solves the relaxation by the interior-point method, and takes an answer and a bound from it.

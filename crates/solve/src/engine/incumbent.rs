@@ -3,6 +3,7 @@
 use planted_certify::{Proof, Proved, Rejection, Step};
 use planted_model::{Groups, Shape, Status, Value, Weights};
 
+use super::payoff::{Payoff, would_pay};
 use super::proof::{Missing, Record};
 use super::run::Run;
 use crate::error::SolveError;
@@ -30,6 +31,8 @@ pub(crate) struct Incumbent<'a> {
     certified: (f64, Proof),
     method: &'static str,
     stage: &'static str,
+    payoff: Payoff,
+    is_stalled: bool,
 }
 
 impl<'a> Incumbent<'a> {
@@ -48,6 +51,8 @@ impl<'a> Incumbent<'a> {
             certified: (score, vec![Step::Trivial].into()),
             method: "trivial bound",
             stage: "starting",
+            payoff: Payoff::default(),
+            is_stalled: false,
         })
     }
 
@@ -114,7 +119,42 @@ impl<'a> Incumbent<'a> {
 
     /// Whether a gap and time are both left.
     pub(crate) fn is_open(&self) -> bool {
-        self.status() == Status::Bounded && !self.run.clock.stopped()
+        self.status() == Status::Bounded && !self.is_stalled && !self.run.clock.stopped()
+    }
+
+    /// How far the relative gap to a `bound` is above the tolerance. A wide one counts as 1.
+    fn excess(&self, bound: f64) -> f64 {
+        let gap = self.value.and_then(|value| value.gap(bound));
+        gap.map_or(1.0, |gap| gap.min(1.0)) - self.run.settings.gap
+    }
+
+    /// Whether the stage still pays, now that it has come to this `bound`. It does if its later half took this `share` off the gap.
+    pub(crate) fn pays(&mut self, bound: f64, share: f64) -> bool {
+        let now = (self.run.count(0), self.excess(bound));
+        !self.run.settings.ends_when_stalled || self.payoff.add(now, share)
+    }
+
+    /// Ends the run if the stage no longer pays. No other thread may be counting work meanwhile.
+    pub(crate) fn review(&mut self, share: f64) {
+        if self.is_open() && !self.pays(self.bound(), share) {
+            self.stall();
+        }
+    }
+
+    /// Ends the run unless so much `work` would pay, if it left this `share` of the gap. Returns whether it goes on.
+    pub(crate) fn affords(&mut self, work: u64, share: f64) -> bool {
+        let (excess, tolerance) = (self.excess(self.bound()), self.run.settings.gap);
+        if self.run.settings.ends_when_stalled
+            && !would_pay(work, [excess, share * (excess + tolerance) - tolerance])
+        {
+            self.stall();
+        }
+        self.is_open()
+    }
+
+    fn stall(&mut self) {
+        self.is_stalled = true;
+        self.run.stall();
     }
 
     /// Keeps `groups` if they are an answer, and better beyond doubt. Returns whether it did.
@@ -218,7 +258,10 @@ impl<'a> Incumbent<'a> {
 
     pub(crate) fn enter(&mut self, stage: &'static str) {
         log::info!("{stage}");
-        self.stage = stage;
+        if std::mem::replace(&mut self.stage, stage) != stage {
+            self.payoff = Payoff::default();
+            self.pays(self.bound(), 1.0);
+        }
         self.report();
     }
 
@@ -260,6 +303,9 @@ impl<'a> Incumbent<'a> {
             true => run.obstacle(),
             false => StoppedBy::Proof,
         };
+        if stopped_by == StoppedBy::Stalled {
+            run.note("more work had stopped paying, so the run ended; given a time limit, it goes on until then".into());
+        }
         log::info!("stopped by {}", stopped_by.name());
         Ok(Solution {
             status,

@@ -10,6 +10,7 @@ pub(crate) mod incumbent;
 pub(crate) mod lanes;
 pub(crate) mod local;
 pub(crate) mod matching;
+pub(crate) mod payoff;
 pub(crate) mod proof;
 pub(crate) mod run;
 pub(crate) mod study;

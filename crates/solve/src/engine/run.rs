@@ -1,7 +1,7 @@
 //! What all the threads of a run share: the question, the limits, and the notes.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -20,6 +20,8 @@ pub(crate) struct Run<'a> {
     notes: Mutex<Vec<String>>,
     short_of_memory: AtomicBool,
     short_of_time: AtomicBool,
+    has_stalled: AtomicBool,
+    work: AtomicU64,
 }
 
 impl<'a> Run<'a> {
@@ -37,6 +39,8 @@ impl<'a> Run<'a> {
             notes: Mutex::default(),
             short_of_memory: AtomicBool::new(false),
             short_of_time: AtomicBool::new(false),
+            has_stalled: AtomicBool::new(false),
+            work: AtomicU64::new(0),
         }
     }
 
@@ -57,10 +61,23 @@ impl<'a> Run<'a> {
 
     /// Takes over the notes of a run on a part of the problem, and what it lacked.
     pub(crate) fn take_over(&self, part: &Run) {
+        self.count(part.count(0));
         part.notes().into_iter().for_each(|note| self.note(note));
         (self.short_of_memory).fetch_or(part.is_short_of_memory(), Ordering::Relaxed);
         let was_late = part.short_of_time.load(Ordering::Relaxed);
         self.short_of_time.fetch_or(was_late, Ordering::Relaxed);
+        self.has_stalled
+            .fetch_or(part.has_stalled.load(Ordering::Relaxed), Ordering::Relaxed);
+    }
+
+    /// Adds to the work that is done, in units of about a nanosecond, and gives the sum.
+    pub(crate) fn count(&self, work: u64) -> u64 {
+        self.work.fetch_add(work, Ordering::Relaxed) + work
+    }
+
+    /// Records that a stage ended because it no longer paid.
+    pub(crate) fn stall(&self) {
+        self.has_stalled.store(true, Ordering::Relaxed);
     }
 
     /// Reports a proof that should have held. Its bound is not used.
@@ -103,6 +120,8 @@ impl<'a> Run<'a> {
             StoppedBy::Interrupt
         } else if self.is_short_of_memory() {
             StoppedBy::Memory
+        } else if self.has_stalled.load(Ordering::Relaxed) && !self.clock.stopped() {
+            StoppedBy::Stalled
         } else if self.clock.stopped() || self.short_of_time.load(Ordering::Relaxed) {
             StoppedBy::TimeLimit
         } else {

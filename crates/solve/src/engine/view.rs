@@ -156,6 +156,11 @@ impl<'v> Target<'v> for Viewed<'v, '_> {
         self.best.run
     }
 
+    fn pays(&mut self) -> bool {
+        self.best.review(1.0);
+        self.best.is_open()
+    }
+
     fn form(&self) -> &'v Form {
         &self.view.form
     }

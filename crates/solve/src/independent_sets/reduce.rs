@@ -1,5 +1,5 @@
 //! Reductions that shrink a graph and lower its heaviest independent set by a known weight.
-//! `docs/certificates.md` says why each holds.
+//! `docs/certificates/graphs.md` says why each holds.
 
 use std::collections::{BinaryHeap, VecDeque};
 

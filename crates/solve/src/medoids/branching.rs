@@ -1,6 +1,7 @@
 //! Branch and price: each division first decides the candidates that the prices can, and then branches on one more.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use planted_certify::check::kernel::{MedoidNode, Priced};
@@ -95,6 +96,7 @@ pub(super) struct Divisions<'a> {
     rises: HashMap<u32, Rises>,
     usual: Rises,
     news: Mutex<News>,
+    pub(super) work: AtomicU64,
 }
 
 impl<'a> Divisions<'a> {
@@ -110,6 +112,7 @@ impl<'a> Divisions<'a> {
                 count: 1e-9,
             },
             news: Mutex::default(),
+            work: AtomicU64::new(0),
         }
     }
 
@@ -250,6 +253,7 @@ impl<'a> Divisions<'a> {
             }
             (steps, stride) = (steps + steps / 2, stride * 0.3);
         }
+        self.work.fetch_add(ascent.work, Ordering::Relaxed);
         let proposal = ascent.proposal();
         let priced = node.price(&proposal, &|| false)?;
         let bound = Bound::new(

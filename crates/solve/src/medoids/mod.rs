@@ -214,9 +214,11 @@ fn branch<'a>(root: &'a Root<'a>, fork: Fork<'a>, best: &mut Incumbent) {
         }
         // Putting the proof together takes as long as the tree is large.
         batches += 1;
+        best.run.count(std::mem::take(rule.work.get_mut()));
         if batches > reported + reported / 4 {
             reported = batches;
             report(&tree, best);
+            best.review(1.0);
         }
     }
     report(&tree, best);

@@ -5,5 +5,4 @@ mod kmeans;
 mod sample;
 
 pub(crate) use guesser::Guesser;
-pub(crate) use kmeans::{LANES, Points, squares};
 pub(super) use sample::from_sample;

@@ -23,6 +23,8 @@ const COARSEST: [usize; 2] = [200, 4];
 const MERGING: [f64; 2] = [0.7, 0.9];
 /// From this many entries on, up to eight vertices merge and not two, and only two searches run.
 const LARGE: usize = 400_000;
+/// From this many on, two fresh searches give the first answer.
+const MIDDLING: usize = 100_000;
 /// About how long an entry takes, on the way down from its level and back.
 const PER_ENTRY: Duration = Duration::from_nanos(150);
 /// A search on the coarsest level.
@@ -55,7 +57,11 @@ impl<G: Gain> Level<G> {
 
     /// The best of some fresh searches, or of as many that improve on `start`.
     pub(crate) fn search(&self, start: Option<&Groups>, seed: u64, clock: Clock) -> Groups {
-        let count = if self.scores.entries() < LARGE { 8 } else { 2 };
+        let count = match (start, self.scores.entries()) {
+            (Some(_), ..LARGE) => 8,
+            (None, ..MIDDLING) => 4,
+            _ => 2,
+        };
         chains::best_of(count, seed, clock, |index, rng| {
             let fresh = start.filter(|_| index % 2 == 0).is_none();
             let found = if fresh {

@@ -14,7 +14,7 @@ mod swaps;
 mod tests;
 
 use std::cell::LazyCell;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use planted_model::ndarray::Array2;
 use planted_model::{Groups, labels};
@@ -26,7 +26,7 @@ use crate::engine::clock::Clock;
 use descent::{NOISE, descend};
 use meter::Meter;
 use partition::{Centres, Labels, Partition};
-pub(crate) use points::{LANES, Points, squares};
+use points::Points;
 use sketch::Sketch;
 
 /// How long a search goes on. None of it follows the threads, so neither does the answer.
@@ -38,6 +38,8 @@ struct Effort {
     /// A chain tries no more after the work of this many sweeps of the table, kept within `work`.
     sweeps: u64,
     work: RangeInclusive<u64>,
+    /// Whether a tiny table gets only two chains, or four if those disagree.
+    is_hasty: bool,
 }
 
 /// For the first answer.
@@ -46,6 +48,7 @@ const FIRST: Effort = Effort {
     swaps: 4,
     sweeps: 50,
     work: 15_000_000..=400_000_000,
+    is_hasty: true,
 };
 /// For the fresh starts of a thorough search.
 const AFRESH: Effort = Effort {
@@ -53,6 +56,7 @@ const AFRESH: Effort = Effort {
     swaps: 30,
     sweeps: 1000,
     work: 0..=350_000_000,
+    is_hasty: false,
 };
 /// For its swaps from the given answer, which run on the table itself.
 const ONWARD: Effort = Effort {
@@ -60,7 +64,10 @@ const ONWARD: Effort = Effort {
     swaps: 60,
     sweeps: 2000,
     work: 0..=700_000_000,
+    is_hasty: false,
 };
+/// The most points of a tiny table, which may be one of thousands.
+const TINY: usize = 300;
 /// Past two, chains run only while one sweep for each comes to no more than this work.
 const CHAINS_WORK: u64 = 100_000_000;
 /// How many optima of a sketch descend on the table.
@@ -171,8 +178,21 @@ impl<'a> KMeans<'a> {
             Some([end, start].map(|found| (found.cost(points), found)))
         };
         let count = within(CHAINS_WORK / self.sweep_work(points), &(2..=effort.chains));
-        let chains = (0..count).into_par_iter().filter_map(chain);
-        let mut found: Vec<_> = chains.flatten_iter().collect();
+        let run = |indices: Range<u64>| -> Vec<_> {
+            indices
+                .into_par_iter()
+                .filter_map(chain)
+                .flatten_iter()
+                .collect()
+        };
+        let is_tiny = effort.is_hasty && self.points.len() <= TINY;
+        let mut found = run(0..if is_tiny { 2 } else { count });
+        if let [(first, _), _, (second, _), _] = found[..]
+            && is_tiny
+            && (first - second).abs() > NOISE * first
+        {
+            found.extend(run(2..count.min(4)));
+        }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         found.dedup_by(|later, earlier| later.0 <= (1.0 + NOISE) * earlier.0);
         found.into_iter().map(|(_, found)| found).collect()

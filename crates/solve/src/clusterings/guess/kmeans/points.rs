@@ -3,13 +3,13 @@
 use std::iter::zip;
 
 /// The points in a block: enough independent sums to hide the latency of an addition.
-pub(crate) const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 
 /// One number for each point of a block.
-pub(crate) type Lanes = [f64; LANES];
+pub(super) type Lanes = [f64; LANES];
 
 /// Points in blocks, each block column by column. The last is padded with weightless points.
-pub(crate) struct Points {
+pub(super) struct Points {
     len: usize,
     dimension: usize,
     columns: Vec<Lanes>,
@@ -19,7 +19,7 @@ pub(crate) struct Points {
 
 impl Points {
     /// `len` weightless points at the origin.
-    pub(crate) fn zeros(len: usize, dimension: usize) -> Self {
+    pub(super) fn zeros(len: usize, dimension: usize) -> Self {
         let blocks = len.div_ceil(LANES);
         Self {
             len,
@@ -29,7 +29,7 @@ impl Points {
         }
     }
 
-    pub(crate) fn set(&mut self, item: usize, point: impl Iterator<Item = f64>, weight: f64) {
+    pub(super) fn set(&mut self, item: usize, point: impl Iterator<Item = f64>, weight: f64) {
         let (block, lane) = (item / LANES, item % LANES);
         let columns = &mut self.columns[block * self.dimension..][..self.dimension];
         zip(columns, point).for_each(|(column, x)| column[lane] = x);
@@ -54,7 +54,7 @@ impl Points {
 
     /// The columns and the weights of one block.
     #[inline(always)]
-    pub(crate) fn block(&self, block: usize) -> (&[Lanes], &Lanes) {
+    pub(super) fn block(&self, block: usize) -> (&[Lanes], &Lanes) {
         let columns = &self.columns[block * self.dimension..][..self.dimension];
         (columns, &self.weights[block])
     }
@@ -87,7 +87,7 @@ impl Points {
 /// The squared distances of a block's points from `centre`. Differences come first, since the
 /// expansion into inner products cancels on tight groups that lie far apart.
 #[inline(always)]
-pub(crate) fn squares(columns: &[Lanes], centre: &[f64]) -> Lanes {
+pub(super) fn squares(columns: &[Lanes], centre: &[f64]) -> Lanes {
     let mut sums = [0.0; LANES];
     for (column, &c) in zip(columns, centre) {
         for lane in 0..LANES {
