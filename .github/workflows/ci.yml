@@ -16,6 +16,13 @@ jobs:
       - uses: ./.github/actions/setup
       - run: .ci/run
 
+  demo:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup
+      - run: make demo
+
   # Both revisions run in turns on this one machine, so its speed does not matter.
   regressions:
     if: github.event_name == 'pull_request'

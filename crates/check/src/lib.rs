@@ -25,9 +25,9 @@ pub use rules::clusterings::{placements::MAX_PLACED, points::MAX_AXES};
 pub use rules::form::{Form, MAX_ORDER, Scores};
 pub use stability::{NearlyBest, TiltedBound};
 pub use steps::{
-    CliqueCover, CommunityStep, Core, Cut, DenseStep, Division, Eigenvalues, Eta, MedoidStep,
-    Orbit, Prices, Reduction, Spectral, StabilityClaim, StarBatch, Stars, Step, Support,
-    VertexPrices,
+    Ball, CentreStep, CliqueCover, CommunityStep, Core, Cut, DenseStep, Division, Eigenvalues, Eta,
+    MedoidStep, Orbit, Prices, Reduction, Spectral, StabilityClaim, StarBatch, Stars, Step,
+    Support, VertexPrices,
 };
 pub use verdict::{
     DEFAULT_GAP, Verdict, proved_score, proved_score_of_others, verify, verify_with,
@@ -36,7 +36,9 @@ pub use verdict::{
 /// The checker's code that the solver uses too, besides [`Form`]: the subproblems of clusterings, medoids and communities, and
 /// the tests of their leaves. The solver is no second opinion on it, so it is tested against enumeration.
 pub mod kernel {
-    pub use crate::rules::clusterings::{networks::Pencil, node::ClusterNode, points::ScatterForm};
+    pub use crate::rules::clusterings::{
+        networks::Pencil, node::ClusterNode, points::ScatterForm, zones::Zone,
+    };
     pub use crate::rules::communities::CommunityNode;
     pub use crate::rules::dense::Sets;
     pub use crate::rules::limits::Limits;

@@ -102,7 +102,41 @@ tagged! {
         Dense(Box<DenseStep>) = 32,
         /// As the first step: the listed answers are maximal, and no other maximal one beats the last.
         Ranking = 33,
+        /// A step about where the means of a k-means problem's groups lie.
+        Centres(Box<CentreStep>) = 34,
     }
+}
+
+tagged! {
+    /// The steps that count the means of the groups in a region.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum CentreStep {
+        /// The ball holds at most so many (first child), or more (second child).
+        Count(Ball, u32) = 0,
+        /// Closes the subproblem with prices, and a toll for each count that leads to it.
+        Prices(Prices, Packed) = 1,
+    }
+}
+
+impl From<CentreStep> for Step {
+    fn from(step: CentreStep) -> Self {
+        Self::Centres(step.into())
+    }
+}
+
+/// The x with ‖Q(x − anchor) − offset‖ ≤ radius.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ball {
+    /// Q, as in [`Prices`].
+    pub turn: Packed,
+    /// One of the instance's points.
+    pub anchor: u32,
+    /// A coordinate for each row of Q.
+    pub offset: Packed,
+    /// At least 0.
+    pub radius: f64,
 }
 
 /// No answer whose value is within a share of the certificate's own departs far from that.

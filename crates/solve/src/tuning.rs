@@ -157,13 +157,18 @@ pub(crate) mod prices {
     pub(crate) const LOOSE_SLACK: f64 = 0.02;
     /// Under constraints, making an answer of the measure takes a second from this many points on.
     pub(crate) const POLISHED_POINTS: usize = 20_000;
-    /// A link moves a bound by about what one point costs, so prices are branched on only where
-    /// the gap is that of at most this many points, and a search of all centres is at most this work.
-    pub(crate) const BRANCHED_POINTS: f64 = 3.0;
+    /// Prices are branched on only where a search of all centres is at most this work,
     pub(crate) const BRANCHED_PRICING: u64 = 500_000_000;
+    /// and the gap is at most what so many groups cost. A branch gains a tenth of one at best.
+    pub(crate) const BRANCHED_GROUPS: f64 = 1.0;
+    /// A tree that has taken less than the least gain off the gap ends after so many times the work before it.
+    pub(crate) const TREE_TRIAL: u64 = 4;
 
-    /// A subproblem's prices have stalled if this many rounds take less than the least gain off its gap.
-    pub(crate) const BRANCH_REVIEW: usize = 24;
+    /// A subproblem's prices are proved after so many rounds. It is then divided if more rounds would leave
+    pub(crate) const BRANCH_REVIEW: usize = 12;
+    /// this share of its gap, or if they would leave any and it has taken the second share off its parent's.
+    pub(crate) const SETTLED: f64 = 0.7;
+    pub(crate) const CLEAR_GAIN: f64 = 0.15;
 
     /// About the work of the relaxation on a whole table, which no search should exceed.
     pub(crate) fn relaxation_work(points: usize) -> u64 {

@@ -10,14 +10,24 @@ use super::pool::{Pool, Smoothing};
 use super::rules::Rules;
 
 // These were chosen together, on public tables of 666 to 135,000 points with k from 2 to 100.
-/// The steps of L-BFGS in a round.
-const STEPS: usize = 40;
+const EFFORT: Effort = Effort {
+    steps: 40,
+    stride: 20.0,
+    starts: 1,
+    first_rounds: 32,
+};
+/// Tolls raise peaks along the borders, which shorter rounds and more climbs keep up with.
+const EFFORT_WITH_TOLLS: Effort = Effort {
+    steps: 20,
+    stride: 8.0,
+    starts: 3,
+    first_rounds: CHILD_ROUNDS,
+};
 /// ρ, over the first μ.
 const PENALTY: f64 = 250.0;
 /// A centre leaves the pool after this many rounds without mass, or half of those past the first.
 /// Otherwise the same centres leave and return for ever, and the prices swing with them.
 const IDLE_ROUNDS: usize = 3;
-const FIRST_ROUNDS: usize = 32;
 /// At first an outlier's price is at most so many typical costs above that of any other point.
 const OUTLYING: f64 = 3.0;
 /// A subproblem starts as finely as after this many rounds, since its prices are nearly right.
@@ -26,14 +36,29 @@ const CHILD_ROUNDS: usize = 64;
 const NEAR_THE_LEVEL: f64 = 0.02;
 /// unless a member falls short of it by less than this share of the accuracy that is sought.
 const TOO_CLOSE: f64 = 0.2;
+/// The last round's share in a centre's mean mass.
+const FRESHNESS: f64 = 0.3;
 /// The pool holds about this many pairs of a point and a centre at most, in 300 MB.
 const MAX_PAIRS: f64 = 30e6;
+
+struct Effort {
+    /// The steps of L-BFGS in a round.
+    steps: usize,
+    /// τ, over the width of a hinge's corner.
+    stride: f64,
+    /// The climbs from random points, in units of about 2k.
+    starts: usize,
+    /// See [`IDLE_ROUNDS`].
+    first_rounds: usize,
+}
 
 #[derive(Clone)]
 pub(super) struct Member {
     pub(super) peak: Peak,
     /// Its share z of the measure, whose total is k.
     pub(super) mass: f64,
+    /// That over the last few rounds, in which it swings.
+    pub(super) mean_mass: f64,
     idle: usize,
 }
 
@@ -50,6 +75,8 @@ pub(super) struct Master {
     pub(super) members: Vec<Member>,
     first_level: f64,
     level: f64,
+    /// The bound if every centre gained just the level.
+    pub(super) promise: f64,
     rounds: usize,
     /// The relative accuracy that is sought at present.
     accuracy: f64,
@@ -120,6 +147,7 @@ impl Master {
                 barred: Vec::new(),
             },
             mass: 1.0,
+            mean_mass: 1.0,
             idle: 0,
         };
         ((least > 0.0 || limits.is_some()) && mu > 0.0).then(|| Self {
@@ -140,6 +168,7 @@ impl Master {
             top: mu,
             first_level: mu,
             level: mu,
+            promise: 0.0,
             rounds: 0,
             accuracy: 1.0,
         })
@@ -168,7 +197,7 @@ impl Master {
     pub(super) fn child(
         &self,
         points: PointSet,
-        rules: Rules,
+        mut rules: Rules,
         moves: &[(usize, usize, f64)],
     ) -> Self {
         let (mut prices, mut typical) = (
@@ -189,6 +218,9 @@ impl Master {
             .iter_mut()
             .filter(|m| **m == 0.0)
             .for_each(|m| *m = 1.0);
+        for (zone, above) in rules.zones.0.iter_mut().zip(&self.rules.zones.0) {
+            zone.toll = above.toll;
+        }
         let mut members = self.members.clone();
         members.retain(|member| member.idle <= IDLE_ROUNDS);
         for Member { peak, .. } in &mut members {
@@ -210,14 +242,16 @@ impl Master {
         }
     }
 
-    /// Σwλ, less that of the outliers.
+    /// Σwλ, less that of the outliers and the tolls.
     pub(super) fn total(&self) -> f64 {
         let fees = self
             .prices
             .iter()
             .zip(&self.points.weights)
             .map(|(price, w)| price * w);
-        fees.clone().sum::<f64>() - self.rules.highest(fees, self.rules.outliers).1
+        fees.clone().sum::<f64>()
+            - self.rules.highest(fees, self.rules.outliers).1
+            - self.rules.zones.total()
     }
 
     /// The bound, if no centre gains more than is known.
@@ -225,9 +259,17 @@ impl Master {
         self.total() - self.k as f64 * self.top
     }
 
+    fn effort(&self) -> Effort {
+        match self.rules.zones.0.is_empty() {
+            true => EFFORT,
+            false => EFFORT_WITH_TOLLS,
+        }
+    }
+
     /// Fits the prices to the pool, more finely as the relative `gap` shrinks. Returns the work.
     pub(super) fn fit(&mut self, gap: f64, stop: &dyn Fn() -> bool) -> u64 {
         self.rounds += 1;
+        let effort = self.effort();
         // The gap may be the linear program's own, so the rounds alone must also sharpen the hinges.
         self.accuracy = gap
             .min(10.0 / (self.rounds * self.rounds) as f64)
@@ -235,7 +277,7 @@ impl Master {
         let smoothing = Smoothing {
             // Rounding a hinge over the width s costs about s² of the bound.
             width: self.accuracy.sqrt(),
-            stride: (20.0 * self.accuracy.sqrt()).min(0.6),
+            stride: (effort.stride * self.accuracy.sqrt()).min(0.6),
             penalty: PENALTY / self.first_level,
         };
         let centres = Vec::from_iter(self.members.iter().map(|member| &member.peak));
@@ -246,15 +288,21 @@ impl Master {
             (&self.prices, &self.typical),
             smoothing,
         );
-        let end = pool.minimise(&mut self.prices, STEPS, stop);
+        let end = pool.minimise(&mut self.prices, effort.steps, stop);
         for ((member, mass), gain) in self.members.iter_mut().zip(end.masses).zip(end.gains) {
             (member.mass, member.peak.gain) = (mass, gain);
+            member.mean_mass += FRESHNESS * (mass - member.mean_mass);
             member.idle = if mass > 0.0 { 0 } else { member.idle + 1 };
         }
-        let patience = IDLE_ROUNDS.max(self.rounds.saturating_sub(FIRST_ROUNDS) / 2);
+        let patience = IDLE_ROUNDS.max(self.rounds.saturating_sub(effort.first_rounds) / 2);
         self.members.retain(|member| member.idle <= patience);
         self.level = end.level;
-        (STEPS + self.points.axes) as u64 * pool.step_work()
+        let work = (effort.steps + self.points.axes) as u64 * pool.step_work();
+        for (zone, toll) in self.rules.zones.0.iter_mut().zip(end.tolls) {
+            zone.toll = toll;
+        }
+        self.promise = self.total() - self.k as f64 * self.level;
+        work
     }
 
     /// Climbs from the centres that have mass and from random points. Returns the work.
@@ -264,8 +312,8 @@ impl Master {
         stop: &(dyn Fn() -> bool + Sync),
     ) -> u64 {
         let active = self.members.iter().filter(|member| member.mass > 0.0);
-        let random =
-            (0..2 * self.k + 10).map(|_| self.points.point(rng.random_range(0..self.prices.len())));
+        let random = (0..(2 * self.k + 10) * self.effort().starts)
+            .map(|_| self.points.point(rng.random_range(0..self.prices.len())));
         let starts = Vec::from_iter(
             active
                 .map(|member| member.peak.centre.clone())
@@ -298,11 +346,13 @@ impl Master {
             let is_far = |member: &Member| {
                 peak.weight * squared_distance(&member.peak.centre, &peak.centre) > close
                     || member.peak.barred != peak.barred
+                    || self.rules.zones.part(&member.peak.centre, &peak.centre)
             };
             if self.members.len() < most && self.members.iter().all(is_far) {
                 self.members.push(Member {
                     peak,
                     mass: 0.0,
+                    mean_mass: 0.0,
                     idle: 0,
                 });
             }

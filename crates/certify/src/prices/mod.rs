@@ -10,7 +10,8 @@
 //! centres again. The best prices give the linear program over all groups, which is at least as
 //! tight as the semidefinite relaxation with its pair and triangle cuts.
 //!
-//! Under constraints a group takes only the points that it may, and outliers pay no price.
+//! Under constraints a group takes only the points that it may, and outliers pay no price. Below a
+//! branch on the number of centres in a ball, the centres in it pay a toll.
 
 mod fork;
 mod frame;
@@ -21,9 +22,12 @@ mod outliers;
 mod points;
 mod pool;
 mod pricing;
+mod projection;
 mod proposal;
 mod rules;
 mod search;
+mod zones;
 
+pub use fork::Division;
 pub use proposal::{DirectCheck, Proposal};
 pub use search::PriceSearch;

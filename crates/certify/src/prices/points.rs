@@ -5,6 +5,8 @@ use std::array::from_fn;
 use planted_model::bits::accelerated;
 use rayon::prelude::*;
 
+use super::zones::Zones;
+
 /// Points are handled this many at a time.
 pub(super) const LANES: usize = 8;
 /// This many blocks share a bounding box.
@@ -213,12 +215,12 @@ impl PointSet {
     }
 
     /// Raises the gain, by moving `centre` again and again to the mean of the points that reach it.
-    pub(super) fn climb(&self, mut centre: Vec<f64>, prices: &Reach) -> Peak {
+    pub(super) fn climb(&self, mut centre: Vec<f64>, prices: &Reach, zones: &Zones) -> Peak {
         let (radii, weights) = (
             prices.radii.as_chunks::<LANES>().0,
             self.weights.as_chunks::<LANES>().0,
         );
-        let mut sums = vec![[0.0; LANES]; self.axes];
+        let (mut sums, mut mean) = (vec![[0.0; LANES]; self.axes], centre.clone());
         accelerated(
             #[inline(always)]
             || {
@@ -250,12 +252,11 @@ impl PointSet {
                         },
                     );
                     let (mut gain, weight): (f64, f64) = (gain.iter().sum(), weight.iter().sum());
-                    let mut rise = 0.0;
-                    for (y, sum) in centre.iter_mut().zip(&sums).filter(|_| weight > 0.0) {
-                        let mean = sum.iter().sum::<f64>() / weight;
-                        rise += weight * (mean - *y) * (mean - *y);
-                        *y = mean;
+                    for (y, sum) in mean.iter_mut().zip(&sums).filter(|_| weight > 0.0) {
+                        *y = sum.iter().sum::<f64>() / weight;
                     }
+                    gain -= zones.toll(&centre);
+                    let rise = zones.settle(&mut centre, &mean, weight);
                     (gain, steps) = (gain + rise, steps + 1);
                     if rise <= 1e-7 * gain || steps == CLIMBING_STEPS {
                         return Peak {

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! where z ≥ 0 is a measure of mass k on the pool, and m is what each point typically gains.
-//! Under limits on sizes each g is the least over its own shift ν.
+//! Under limits on sizes each g is the least over its own shift ν. Zones limit the mass in some balls.
 
 use std::array::from_fn;
 
@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 use super::outliers::Outliers;
 use super::points::{LANES, Peak, PointSet, Reach, larger, squared_distance};
+use super::projection::Projection;
 use super::rules::Rules;
 
 /// About how many blocks of pairs are worth a task of their own.
@@ -75,8 +76,7 @@ pub(super) struct Pool<'a> {
     pairs: Vec<Pairs>,
     rules: &'a Rules,
     outliers: Outliers,
-    masses: &'a [f64],
-    k: f64,
+    projection: Projection<'a>,
     smoothing: Smoothing,
     weights: Vec<Singles>,
     rates: Vec<Singles>,
@@ -97,6 +97,8 @@ pub(super) struct Iterate {
     pub(super) masses: Vec<f64>,
     /// The multiplier of Σz = k, which the gains of centres with mass come close to.
     pub(super) level: f64,
+    /// Those of the zones' limits.
+    pub(super) tolls: Vec<f64>,
 }
 
 fn singles(numbers: impl Iterator<Item = f64>) -> Vec<Singles> {
@@ -180,13 +182,12 @@ impl<'a> Pool<'a> {
         let pairs: Vec<_> = centres.par_iter().map(pairs_of).collect();
         let unit = |(m, &w): (&f64, &f64)| if w > 0.0 { (m / w).sqrt() as f32 } else { 0.0 };
         Self {
+            projection: Projection::new((centres, masses), &rules.zones, smoothing.penalty),
             tasks: (pairs.iter().map(|pairs| pairs.blocks.len()).sum::<usize>() / BLOCKS_PER_TASK)
                 .clamp(1, 16),
             pairs,
             rules,
             outliers,
-            masses,
-            k: masses.iter().sum(),
             smoothing,
             weights: singles(points.weights.iter().copied()),
             rates: singles(points.rates.iter().copied()),
@@ -213,7 +214,8 @@ impl<'a> Pool<'a> {
         stop: &dyn Fn() -> bool,
     ) -> Iterate {
         let mut memory = Lbfgs::<f32>::new(prices.len(), MEMORY).with_sy_epsilon(1e-20);
-        let mut here = self.evaluate(vec![0.0; prices.len()], &vec![0.0; self.pairs.len()]);
+        let tolls = Vec::from_iter(self.rules.zones.0.iter().map(|zone| zone.toll));
+        let mut here = self.evaluate(vec![0.0; prices.len()], &vec![0.0; self.pairs.len()], tolls);
         let mut first = true;
         let mut left = steps;
         while left > 0 && !stop() {
@@ -240,6 +242,7 @@ impl<'a> Pool<'a> {
                         .map(|(x, d)| x - length * d)
                         .collect(),
                     &here.shifts,
+                    here.tolls.clone(),
                 );
                 let ascent = slope(&there);
                 if ascent <= -0.6 * descent {
@@ -258,7 +261,7 @@ impl<'a> Pool<'a> {
         here
     }
 
-    fn evaluate(&self, variables: Vec<f32>, shifts: &[f32]) -> Iterate {
+    fn evaluate(&self, variables: Vec<f32>, shifts: &[f32], mut tolls: Vec<f64>) -> Iterate {
         let changes = Vec::from_iter(variables.iter().zip(&self.units).map(|(x, unit)| x * unit));
         let changes = changes.as_chunks::<LANES>().0;
         let per_task = self.pairs.len().div_ceil(self.tasks);
@@ -282,7 +285,7 @@ impl<'a> Pool<'a> {
             .zip(shifts.par_chunks(per_task))
             .flat_map_iter(gains_of)
             .collect();
-        let (masses, level) = self.measure(&gains);
+        let (masses, level) = self.projection.masses(&gains, &mut tolls);
 
         // How much of each point the measure covers.
         let mut covered = vec![[0.0; LANES]; changes.len()];
@@ -324,6 +327,7 @@ impl<'a> Pool<'a> {
             gains,
             masses,
             level,
+            tolls,
         }
     }
 
@@ -443,24 +447,6 @@ impl<'a> Pool<'a> {
                 sum[lane] - mass * larger(-larger(share, 0.0), -1.0)
             });
         }
-    }
-
-    /// z = max(0, z̄ + ρ(g − level)), at the level where it has mass k (Michelot's method).
-    fn measure(&self, gains: &[f64]) -> (Vec<f64>, f64) {
-        let penalty = self.smoothing.penalty;
-        let mut masses =
-            Vec::from_iter(self.masses.iter().zip(gains).map(|(z, g)| z + penalty * g));
-        let (mut above, mut threshold) = (masses.clone(), f64::NEG_INFINITY);
-        while let next = (above.iter().sum::<f64>() - self.k) / above.len() as f64
-            && next > threshold
-        {
-            threshold = next;
-            above.retain(|&mass| mass > threshold);
-        }
-        masses
-            .iter_mut()
-            .for_each(|mass| *mass = larger(*mass - threshold, 0.0));
-        (masses, threshold / penalty)
     }
 }
 

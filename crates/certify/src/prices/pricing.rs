@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::points::{LANES, Lanes, Peak, PointSet, Reach, larger, range};
+use super::zones::Zones;
 
 /// The stacks of boxes that are searched side by side. Between slices of work they share their
 /// floor and their boxes. Their number does not follow the threads, so neither does the result.
@@ -61,6 +62,7 @@ struct Region {
 pub(super) struct Pricer<'a> {
     pub(super) points: &'a PointSet,
     pub(super) prices: &'a Reach<'a>,
+    pub(super) zones: &'a Zones,
     /// A peak raises the floor to its gain and this much more.
     pub(super) tolerance: f64,
     pub(super) stop: &'a (dyn Fn() -> bool + Sync),
@@ -210,14 +212,15 @@ impl Descent<'_> {
         self.found.boxes += 1;
         let blocks = reaching.blocks.len() / reaching.sums.len();
         self.found.work += (400 + blocks * (70 + 11 * sides.len())) as u64;
+        let (toll, is_crossed) = self.pricer.zones.within(&sides);
         let open = accelerated(
             #[inline(always)]
             || {
-                let undecided = self.undecided(&sides, &reaching)?;
+                let undecided = self.undecided(&sides, &reaching, toll)?;
                 if 4 * undecided < 3 * LANES * self.ranges.len() {
                     reaching = self.decide(&sides, &reaching, undecided).into();
                 }
-                may_hold_its_mean(&sides, &reaching).then_some(())
+                (is_crossed || may_hold_its_mean(&sides, &reaching)).then_some(())
             },
         );
         open?;
@@ -240,10 +243,10 @@ impl Descent<'_> {
         Some(halves)
     }
 
-    /// Bounds the gain by each hinge's chord. If that is above the floor, returns how many points
+    /// Bounds the gain by each hinge's chord, less the least `toll`. If that is above the floor, returns how many points
     /// are undecided, and climbs from the box's middle if that is above it too.
     #[inline(always)]
-    fn undecided(&mut self, sides: &[[f64; 2]], reaching: &Reaching) -> Option<usize> {
+    fn undecided(&mut self, sides: &[[f64; 2]], reaching: &Reaching, toll: f64) -> Option<usize> {
         let [mut weight, mut constant, mut at_middle, mut count] = [[0.0; LANES]; 4];
         self.moments.fill([0.0; LANES]);
         self.ranges.clear();
@@ -284,16 +287,24 @@ impl Descent<'_> {
             folded += gain;
             rise += step * (2.0 * pull - weight * step);
         }
-        if folded + total(at_middle) > self.floor {
-            let middle = sides
-                .iter()
-                .map(|&[low, high]| low.midpoint(high))
-                .collect();
-            let peak = self.pricer.points.climb(middle, self.pricer.prices);
+        let (
+            Pricer {
+                points,
+                prices,
+                zones,
+                ..
+            },
+            gain,
+        ) = (self.pricer, folded + total(at_middle));
+        if gain - toll > self.floor
+            && let middle = Vec::from_iter(sides.iter().map(|&[low, high]| low.midpoint(high)))
+            && gain - zones.toll(&middle) > self.floor
+        {
+            let peak = points.climb(middle, prices, zones);
             self.floor = peak.gain.max(self.floor) + self.pricer.tolerance;
             self.found.peaks.push(peak);
         }
-        self.excess = folded + total(constant) + rise - self.floor;
+        self.excess = folded + total(constant) + rise - toll - self.floor;
         (self.excess > 0.0).then_some(total(count) as usize)
     }
 

@@ -21,6 +21,8 @@ const BOX_WORK: u64 = 20_000;
 pub struct Proposal {
     /// The step's contents.
     pub prices: Prices,
+    /// One for each of the subproblem's zones.
+    pub tolls: Vec<f64>,
     /// About the sum of squares that they prove.
     pub bound: f64,
 }
@@ -49,6 +51,7 @@ impl PriceSearch<'_> {
         let pricer = Pricer {
             points: &self.master.points,
             prices,
+            zones: &self.master.rules.zones,
             tolerance: floor - self.master.top,
             stop: self.stop,
         };
@@ -73,6 +76,7 @@ impl PriceSearch<'_> {
         let pricer = Pricer {
             points: &self.master.points,
             prices,
+            zones: &self.master.rules.zones,
             tolerance: floor - self.master.top,
             stop: give_up,
         };
@@ -116,7 +120,10 @@ impl PriceSearch<'_> {
                 }
                 exceeds || give_up()
             };
-            let holds = self.node.prices(&proposal.prices, &is_hopeless).is_ok();
+            let holds = self
+                .node
+                .prices_with_tolls(&proposal.prices, &proposal.tolls, &is_hopeless)
+                .is_ok();
             work += 3 * BOX_WORK * shown.into_inner();
             if holds {
                 return (Some(proposal), work);
@@ -194,6 +201,14 @@ impl PriceSearch<'_> {
         };
         Proposal {
             prices,
+            tolls: self
+                .master
+                .rules
+                .zones
+                .0
+                .iter()
+                .map(|zone| zone.toll * worth)
+                .collect(),
             bound: (total + self.within - self.master.k as f64 * mu) * worth,
         }
     }

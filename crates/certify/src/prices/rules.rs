@@ -3,6 +3,7 @@
 use planted_check::kernel::Limits;
 
 use super::points::{LANES, Peak, PointSet, Reach, squared_distance};
+use super::zones::Zones;
 
 /// A climb ends after this many steps.
 const CLIMBING_STEPS: usize = 8;
@@ -20,6 +21,7 @@ pub(super) struct Rules {
     pub(super) outliers: f64,
     /// How many rows may be left out at each place; empty if there are no outliers.
     pub(super) optional: Vec<f64>,
+    pub(super) zones: Zones,
 }
 
 /// The best group at one centre.
@@ -54,6 +56,7 @@ impl Rules {
             .collect(),
             outliers: limits.most_left_out as f64,
             optional,
+            zones: Zones::default(),
         }
     }
 
@@ -93,7 +96,8 @@ impl Rules {
             .iter()
             .map(|&(place, t, w)| w * (t + shift * points.rates[place]))
             .sum::<f64>()
-            - self.charge(shift);
+            - self.charge(shift)
+            - self.zones.toll(centre);
         let worth = |place: usize| {
             let t = prices.radii[place] - squared_distance(&points.point(place), centre);
             points.weights[place] * (t + shift * points.rates[place])
@@ -201,11 +205,13 @@ impl Rules {
     /// Raises the gain, by moving `centre` again and again to the mean of its best group.
     pub(super) fn climb(&self, points: &PointSet, centre: Vec<f64>, prices: &Reach) -> Peak {
         if !self.bind_groups() {
-            return points.climb(centre, prices);
+            return points.climb(centre, prices, &self.zones);
         }
         let mut best = self.best_group(points, &centre, prices);
         for _ in 0..CLIMBING_STEPS {
-            let next = self.best_group(points, &best.mean, prices);
+            let mut centre = best.peak.centre.clone();
+            self.zones.settle(&mut centre, &best.mean, best.peak.weight);
+            let next = self.best_group(points, &centre, prices);
             if next.peak.gain <= best.peak.gain + 1e-7 * best.peak.gain.abs() {
                 break;
             }

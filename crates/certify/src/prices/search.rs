@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
-use planted_check::MAX_AXES;
 use planted_check::kernel::ClusterNode;
+use planted_check::{Ball, MAX_AXES, Packed};
 use planted_model::{Distances, Groups, labels};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::fork;
+use super::fork::{self, Division};
 use super::frame::Frame;
 use super::items::{Items, Turned};
 use super::master::Master;
+use super::points::squared_distance;
 use super::rules::Rules;
+use super::zones::Zones;
 
 /// A point set of more than the first number of points is priced first as about the second.
 const COARSE: [usize; 2] = [100_000, 8000];
@@ -22,8 +24,11 @@ const COARSE_ROUNDS: usize = 40;
 const COARSE_GAP: f64 = 5e-4;
 /// Prices are not tried if the checker's rounding would cost this share of the sum of squares.
 const DROWNED: f64 = 0.02;
+/// A link moves the bound far less than present gains show, so it serves only where the counts of centres are all but whole.
+const PAIR_DISCOUNT: f64 = 1e-3;
 
 /// Prices that improve round by round. `stop` is asked often, and ends any work under way.
+#[derive(Clone)]
 pub struct PriceSearch<'a> {
     pub(super) node: ClusterNode<'a>,
     pub(super) frame: Frame,
@@ -117,10 +122,14 @@ impl<'a> PriceSearch<'a> {
     pub fn child(&self, node: ClusterNode<'a>) -> Self {
         let Items {
             points,
-            rules,
+            mut rules,
             places,
             within,
         } = self.turned.items(&node);
+        rules.zones = Zones::new(node.zones(), self.frame.unit, |point| {
+            self.turned
+                .point(node.members().partition_point(|member| member.0 < point))
+        });
         let members = self
             .node
             .members()
@@ -153,11 +162,31 @@ impl<'a> PriceSearch<'a> {
         &self.node
     }
 
-    /// Two of its items to branch on, in ascending order, unless the measure is an answer.
-    pub fn fork(&self) -> Option<(usize, usize)> {
+    /// Where to branch, unless the measure is an answer.
+    pub fn fork(&self) -> Option<Division> {
+        let (pair, count) = (
+            fork::best_pair(&self.master),
+            fork::best_count(&self.master),
+        );
+        if let Some(count) =
+            count.filter(|count| pair.is_none_or(|pair| count.cost > PAIR_DISCOUNT * pair.0))
+        {
+            let length = self.frame.unit.sqrt();
+            let away = |&member: &usize| squared_distance(self.turned.point(member), &count.centre);
+            let nearest =
+                (0..self.node.members().len()).min_by(|a, b| away(a).total_cmp(&away(b)))?;
+            let offset = count.centre.iter().zip(self.turned.point(nearest));
+            let ball = Ball {
+                anchor: self.node.members()[nearest].0 as u32,
+                turn: Packed(self.frame.turn.iter().copied().collect()),
+                offset: Packed(offset.map(|(y, x)| (y - x) * length).collect()),
+                radius: count.radius * length,
+            };
+            return Some(Division::Count(ball, count.most));
+        }
         let item = |place| self.places.iter().position(|&other| other == place);
-        let [i, j] = fork::best_pair(&self.master)?.map(item);
-        Some((i.min(j)?, i.max(j)?))
+        let [i, j] = pair?.1.map(item);
+        Some(Division::Link(i.min(j)?, i.max(j)?))
     }
 
     /// The most that the bound loses by the axes that are left out.
@@ -169,6 +198,11 @@ impl<'a> PriceSearch<'a> {
     pub fn estimate(&self) -> f64 {
         (self.master.estimate() + self.within - self.master.k as f64 * self.rounding)
             * self.frame.worth
+    }
+
+    /// About the bound that more rounds would lead to, and seldom less.
+    pub fn promise(&self) -> f64 {
+        (self.master.promise + self.within) * self.frame.worth
     }
 
     /// Improves the prices, given the best answer's `value`. Returns the work, in about nanoseconds.

@@ -12,7 +12,6 @@ mod goal;
 pub(crate) mod guess;
 mod guesses;
 mod kmeans;
-mod links;
 mod networks;
 mod node;
 mod parts;
@@ -23,6 +22,7 @@ mod schedule;
 pub(crate) mod stability;
 mod strays;
 mod superpixels;
+mod tree;
 mod whole;
 mod wild;
 

@@ -9,13 +9,14 @@ use planted_certify::prices::{DirectCheck, PriceSearch};
 use planted_model::{Clustering, Groups};
 
 use super::guess::Guesser;
-use super::links;
+use super::price_tree::Fork;
+use super::tree;
 use crate::engine::incumbent::Incumbent;
 use crate::tuning::MAX_RELAXED_ORDER;
 use crate::tuning::prices::{
-    BRANCHED_POINTS, BRANCHED_PRICING, CHEAP_PRICING, FIRST_ROUNDS, LEAST_GAIN, LONG_PRICING_SHARE,
+    BRANCHED_GROUPS, BRANCHED_PRICING, CHEAP_PRICING, FIRST_ROUNDS, LEAST_GAIN, LONG_PRICING_SHARE,
     LOOSE_SLACK, LOSSES, MOST_COLUMNS, POLISHED_POINTS, PRICING_SHARE, PRICINGS_PER_ALLOWANCE,
-    UNSEARCHED_ROOM, WIDEST_GAP, relaxation_work,
+    TREE_TRIAL, UNSEARCHED_ROOM, WIDEST_GAP, relaxation_work,
 };
 
 const METHOD: &str = "prices";
@@ -169,21 +170,22 @@ enum Attempt {
 }
 
 impl<'a> Pricing<'a> {
-    /// Branches on links, once, if the gap is small enough for that to close it.
+    /// Branches, if the gap is small enough for that to narrow it. A tree that gains little gives the time back.
     pub(super) fn branch(&mut self, clustering: &'a Clustering<'a>, best: &mut Incumbent) {
-        let excess = self.goal(best) - best.bound();
-        let is_near = excess * clustering.items() as f64 <= BRANCHED_POINTS * best.value();
+        let (goal, before) = (self.goal(best), best.bound());
+        let is_near = (goal - before) * clustering.k() as f64 <= BRANCHED_GROUPS * best.value();
         if is_near
             && self.pricing_work <= BRANCHED_PRICING
-            && !self.has_branched
+            && !std::mem::replace(&mut self.has_branched, true)
             && let Some(guesser) = self.guesser
             && best.goes_on_to("branching")
+            && let Some(fork) = Fork::new(self.search.clone(), before)
         {
-            self.has_branched = true;
-            if let Some(pair) = self.search.fork() {
-                let root = self.search.child(self.search.node().clone());
-                links::search(clustering, guesser, (pair, root), best);
-            }
+            let trial = (1 + TREE_TRIAL) * best.run.count(0).max(BRANCHED_PRICING);
+            let gains = |best: &Incumbent| {
+                best.run.count(0) < trial || best.bound() - before > LEAST_GAIN * (goal - before)
+            };
+            tree::search(clustering, guesser, fork, gains, best);
         }
     }
 
@@ -280,7 +282,7 @@ impl<'a> Pricing<'a> {
         let limit = allowance(self.search.node().order(), best);
         let work = self.search.forecast(self.aim(best), limit);
         if work <= limit / PRICINGS_PER_ALLOWANCE {
-            return match self.price(self.aim(best), limit / 2, best) {
+            return match self.price(self.aim(best), (limit / 2).max(CHEAP_PRICING), best) {
                 true => Attempt::Searched,
                 false => Attempt::Spent,
             };

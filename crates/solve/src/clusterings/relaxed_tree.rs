@@ -1,21 +1,23 @@
 //! Branching in which the semidefinite relaxation bounds each subproblem.
 
 use planted_certify::check::kernel::ClusterNode;
+use planted_certify::prices::Division;
 use planted_certify::{Rejection, Step};
 use planted_model::Clustering;
 
 use super::cutting::{Cutting, Fork};
-use super::links::{self, Context};
 use super::node::{NodeTarget, checked};
+use super::tree::{self, Context};
 use crate::engine::best_first::Bounded;
 use crate::engine::bound::Target;
 use crate::tuning::bytes_per_pair;
 
-impl links::Fork<'_> for Fork {
+impl tree::Fork<'_> for Fork {
     const METHOD: &'static str = "branch and cut";
+    const BATCH: usize = 8;
 
-    fn pair(&self) -> (usize, usize) {
-        self.pair
+    fn division(&self) -> Division {
+        Division::Link(self.pair.0, self.pair.1)
     }
 
     fn bytes(clustering: &Clustering) -> [usize; 2] {

@@ -10,7 +10,7 @@ use super::cutting::{Cutting, Fork};
 use super::describe::details;
 use super::goal::Goal;
 use super::guess::Guesser;
-use super::links;
+use super::tree;
 use crate::engine::bound::{self, CLOSED_FORM};
 use crate::engine::clock::pair_pass;
 use crate::engine::incumbent::Incumbent;
@@ -82,7 +82,7 @@ pub(super) fn relax_and_branch(
         && let Some(fork) = relax(clustering, whole, guesser, best)
         && best.goes_on_to("branching")
     {
-        links::search(clustering, guesser, fork, best);
+        tree::search(clustering, guesser, fork, |_| true, best);
     }
 }
 

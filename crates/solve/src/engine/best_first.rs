@@ -143,10 +143,16 @@ impl<Fork: Send> Tree<Fork> {
     }
 }
 
-/// Divides the whole instance, from the root's `fork`, until the gap closes or a limit is reached.
-pub(crate) fn search<B: Branching>(rule: &B, fork: B::Fork, best: &mut Incumbent) {
+/// Divides the whole instance, from the root's `fork`, until the gap closes, a limit is reached or that no longer `gains`.
+pub(crate) fn search<B: Branching>(
+    rule: &B,
+    fork: B::Fork,
+    gains: impl Fn(&Incumbent) -> bool,
+    best: &mut Incumbent,
+) {
     let (_threads, mut tree) = (BlasThreads::limit(1), Tree::new(fork, best.score()));
     while best.is_open()
+        && gains(best)
         && let Some(answers) = tree.grow(rule, best.value(), best.run)
     {
         answers

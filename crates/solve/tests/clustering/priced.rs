@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use planted_certify::Step;
 use planted_solve::model::ndarray::Array2;
 use planted_solve::{Input, Objective, Settings, Status, StoppedBy};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::common::steps_of;
 use crate::enumerate::{optimum, squared_distances};
 use crate::small::awkward;
 use crate::{problem, verified};
@@ -75,6 +77,20 @@ fn prices_prove_thousands_of_points_at_any_scale_and_on_any_threads() {
     let mean =
         one.groups[0].iter().map(|&i| points[[i, 1]]).sum::<f64>() / one.groups[0].len() as f64;
     assert!((centre[1] - mean).abs() < 1e-9);
+}
+
+#[test]
+fn counts_of_centres_close_the_gaps_that_prices_leave() {
+    let mut counted = 0;
+    for seed in 0..8 {
+        let points = uniform((450, 2), seed);
+        let input = Input::Points(points.view());
+        let solution = verified(input, &problem(13, Objective::KMeans), &Settings::default());
+        assert_eq!(solution.status, Status::Optimal, "seed {seed}");
+        let steps = steps_of(&solution.certificate(input, None));
+        counted += usize::from(steps.iter().any(|step| matches!(step, Step::Centres(_))));
+    }
+    assert!(counted > 0);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use planted_model::{Interval, float_mode};
 use rayon::prelude::*;
 
 use super::hinges::{Columns, Quadratic, Ranges, Sides, misses_its_mean};
+use super::zones::Tolls;
 use crate::budget::Meter;
 use crate::rejection::{Rejection, require};
 
@@ -36,6 +37,9 @@ pub(super) struct PricingProblem<'a> {
     pub(super) sizes: Option<[f64; 2]>,
     /// The centres to search, if not all.
     pub(super) cell: Option<Cell<'a>>,
+    pub(super) tolls: &'a Tolls,
+    /// How far a point can be from its row, and so a mean from the rows' box.
+    pub(super) error: f64,
 }
 
 /// The means of groups that are no nearer to any other of some centres than to their own.
@@ -43,8 +47,6 @@ pub(super) struct PricingProblem<'a> {
 pub(super) struct Cell<'a> {
     pub(super) centres: &'a [Vec<f64>],
     pub(super) own: usize,
-    /// How far a point can be from its row, and so a mean from the rows' box.
-    pub(super) error: f64,
 }
 
 impl Cell<'_> {
@@ -68,7 +70,7 @@ impl Cell<'_> {
     }
 }
 
-/// Confirms that no group gains more than `mu`, in at most `boxes` boxes.
+/// Confirms that no group gains more than `mu` and its tolls, in at most `boxes` boxes.
 pub(super) fn no_group_gains_more<'a>(
     problem: &PricingProblem<'a>,
     mu: f64,
@@ -81,6 +83,7 @@ pub(super) fn no_group_gains_more<'a>(
         width,
         sizes,
         cell,
+        tolls,
         ..
     } = problem;
     require(
@@ -92,7 +95,9 @@ pub(super) fn no_group_gains_more<'a>(
     let mut linked = Vec::from_iter(apart().flatten().copied());
     linked.sort_unstable();
     linked.dedup();
-    let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some() || cell.is_some();
+    // A group may then not be moved to the centre that suits its rows best.
+    let is_placed = cell.is_some() || tolls.len() > 0;
+    let may_gain = |row: &&[f64]| row[axes] > 0.0 || sizes.is_some() || is_placed;
     let free = (0..problem.rows.len() / width).filter(|i| linked.binary_search(i).is_err());
     let mut free = Vec::from_iter(free.map(row).filter(may_gain));
     let bits = |row: &'a [f64]| row.iter().map(|x| x.to_bits());
@@ -104,7 +109,7 @@ pub(super) fn no_group_gains_more<'a>(
             .iter()
             .chain(&linked_rows)
             .map(|row| Interval::of(row[c]));
-        let error = Interval::of(cell.map_or(0.0, |cell| cell.error));
+        let error = Interval::of(if is_placed { problem.error } else { 0.0 });
         numbers.reduce(Interval::hull).unwrap_or(Interval::ZERO) + error.hull(-error)
     };
     let ranges = Vec::from_iter((0..axes).map(range));
@@ -125,6 +130,7 @@ pub(super) fn no_group_gains_more<'a>(
             .collect(),
         sizes,
         cell,
+        tolls,
     };
     let reach = if sizes.is_some() { f64::MAX } else { 0.0 };
     search.close(
@@ -150,6 +156,7 @@ struct BoxSearch<'a> {
     apart: Vec<[usize; 2]>,
     sizes: Option<[f64; 2]>,
     cell: Option<Cell<'a>>,
+    tolls: &'a Tolls,
 }
 
 /// The least and the greatest ν that a box and the boxes inside it may choose.
@@ -226,6 +233,7 @@ impl BoxSearch<'_> {
         let rows = points
             + self.linked.count
             + self.apart.len()
+            + 4 * self.tolls.len()
             + self.cell.map_or(0, |cell| 4 * cell.centres.len());
         let work = (300 + (axes + 2) * (40 + 2 * rows)) as u64;
         let before = self.work.fetch_add(work, Ordering::Relaxed);
@@ -247,11 +255,12 @@ impl BoxSearch<'_> {
             ),
             false => self.constrained_chords(sides, (points, &ranges), certain, window),
         };
-        if chords.greatest(sides) <= self.mu {
+        let (allowed, is_crossed) = self.tolls.within(sides, self.mu);
+        if chords.greatest(sides) <= allowed {
             return Look::Closed;
         }
-        // In a cell the best centre may lie on the border, and so be no mean.
-        let is_plain = is_plain && self.cell.is_none();
+        // The best centre may lie on the border of a cell or a zone, and so be no mean.
+        let is_plain = is_plain && self.cell.is_none() && !is_crossed;
         let may_fall = |point: usize, fall: f64| fall > -points.shift(point, -least);
         let (mut undecided, mut count) = (vec![0; points.count], 0);
         for (point, (&fall, &rise)) in zip(&ranges.falls, &ranges.rises).enumerate() {

@@ -7,6 +7,7 @@ pub(crate) mod networks;
 pub(crate) mod node;
 pub(crate) mod placements;
 pub(crate) mod points;
+pub(crate) mod zones;
 
 use std::borrow::Borrow;
 

@@ -8,16 +8,17 @@ use super::boxes::GiveUp;
 use super::networks;
 use super::placements::{Placement, Squares, Watch, metered};
 use super::points::{Points, ScatterForm, Tilt};
+use super::zones::Zone;
 use crate::budget::{Budget, Meter};
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
 use crate::replay::{Outcome, Subproblem, replay};
 use crate::rules::form::{Form, MAX_ORDER};
 use crate::rules::limits::Limits;
-use crate::steps::{Prices, Step};
+use crate::steps::{Ball, CentreStep, Prices, Step};
 
 /// The answers, on some of the instance's items, that keep merged items together and the pairs
-/// `apart` in different groups.
+/// `apart` in different groups, and have as many means in each of the `zones` as it allows.
 #[derive(Clone, Debug)]
 pub struct ClusterNode<'a> {
     clustering: &'a Clustering<'a>,
@@ -25,6 +26,7 @@ pub struct ClusterNode<'a> {
     members: Vec<(usize, usize)>,
     order: usize,
     apart: Vec<[usize; 2]>,
+    zones: Vec<Zone>,
     is_root: bool,
     /// A part of a split keeps none of the constraints, but may leave out as many as the whole.
     is_part: bool,
@@ -43,7 +45,7 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
                 Outcome::closed(self.form()?.prove(multipliers)?)
             }
             Step::Prices(ref prices) => {
-                let prove = |points: Points| points.prices(prices, None, &|_| false, meter);
+                let prove = |points: Points| points.prices((prices, &[]), None, &|_| false, meter);
                 // Prices that hold whatever the sizes take fewer boxes so, and may name too few for any other way.
                 let mut loose = self.points()?;
                 let is_weighted = loose.table.is_weighted() && loose.limits.loads.is_none();
@@ -72,13 +74,24 @@ impl<'a> Subproblem<'a> for ClusterNode<'a> {
                 Outcome::closed(networks::eigenvalues(self.clustering, step, meter)?)
             }
             Step::Link(i, j) => Outcome::children(self.link(i as usize, j as usize)?.into()),
+            Step::Centres(ref step) => match **step {
+                CentreStep::Count(ref ball, most) => {
+                    Outcome::children(self.count(ball, most)?.into())
+                }
+                CentreStep::Prices(ref prices, ref tolls) => Outcome::closed(
+                    self.points()?
+                        .prices((prices, &tolls.0), None, &|_| false, meter)?,
+                ),
+            },
             Step::Split(ref parts) => Outcome::Sum(Box::new(self.split(parts)?.into_iter())),
             _ => return Err(Rejection::Invalid("a step is not for clusterings")),
         })
     }
 
     fn bytes(&self) -> usize {
+        let numbers = |zone: &Zone| 10 + zone.ball.turn.0.len() + zone.ball.offset.0.len();
         16 * (self.members.len() + self.apart.len())
+            + 8 * self.zones.iter().map(numbers).sum::<usize>()
     }
 }
 
@@ -97,6 +110,7 @@ impl<'a> ClusterNode<'a> {
                 .map(|pair| pair.map(block))
                 .collect(),
             members,
+            zones: Vec::new(),
             is_root: true,
             is_part: false,
         }
@@ -108,6 +122,7 @@ impl<'a> ClusterNode<'a> {
             members: points.iter().copied().zip(0..).collect(),
             order: points.len(),
             apart: Vec::new(),
+            zones: Vec::new(),
             is_root: false,
             is_part: true,
         }
@@ -169,12 +184,28 @@ impl<'a> ClusterNode<'a> {
         Ok(form)
     }
 
-    /// The bound of a `Prices` step, which fails if `give_up` says so of the sides of any box.
-    pub fn prices(&self, prices: &Prices, give_up: GiveUp) -> Result<f64, Rejection> {
-        self.points()?.prices(prices, None, give_up, &self.meter())
+    /// The counts of means that lead to it, in order.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
     }
 
-    /// The same for score + θD, where D is the departure from some groups.
+    /// The bound of a `Prices` step, which fails if `give_up` says so of the sides of any box.
+    pub fn prices(&self, prices: &Prices, give_up: GiveUp) -> Result<f64, Rejection> {
+        self.prices_with_tolls(prices, &[], give_up)
+    }
+
+    /// The same with `tolls` for its first zones.
+    pub fn prices_with_tolls(
+        &self,
+        prices: &Prices,
+        tolls: &[f64],
+        give_up: GiveUp,
+    ) -> Result<f64, Rejection> {
+        self.points()?
+            .prices((prices, tolls), None, give_up, &self.meter())
+    }
+
+    /// The same as a `Prices` step for score + θD, where D is the departure from some groups.
     pub fn prices_with_tilt(
         &self,
         prices: &Prices,
@@ -191,7 +222,8 @@ impl<'a> ClusterNode<'a> {
         give_up: GiveUp,
         meter: &Meter,
     ) -> Result<f64, Rejection> {
-        self.points()?.prices(prices, Some(tilt), give_up, meter)
+        self.points()?
+            .prices((prices, &[]), Some(tilt), give_up, meter)
     }
 
     /// A placement of `items` in which their sum of squares may be below `least`, if there is one.
@@ -240,7 +272,21 @@ impl<'a> ClusterNode<'a> {
             table,
             members: &self.members,
             limits: self.limits(),
+            zones: &self.zones,
         })
+    }
+
+    /// At most `most` groups have their means in the ball, or more do.
+    pub fn count(&self, ball: &Ball, most: u32) -> Result<[Self; 2], Rejection> {
+        let points = self.points()?.table.items();
+        Ok(Zone::either(ball, most, points)?.map(|zone| {
+            let mut child = Self {
+                is_root: false,
+                ..self.clone()
+            };
+            child.zones.push(zone);
+            child
+        }))
     }
 
     /// Items i and j share a group, and then act as one item, or they do not.

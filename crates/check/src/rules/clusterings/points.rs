@@ -6,6 +6,7 @@ use planted_model::{Distances, Interval, Loads, float_mode, labels};
 use rayon::prelude::*;
 
 use super::boxes::{self, Cell, GiveUp, PricingProblem};
+use super::zones::{Tolls, Zone};
 use crate::budget::Meter;
 use crate::matrix::IntervalMatrix;
 use crate::rejection::{Rejection, require};
@@ -24,19 +25,20 @@ pub(super) struct Points<'a> {
     pub(super) table: &'a Distances<'a>,
     pub(super) members: &'a [(usize, usize)],
     pub(super) limits: Limits,
+    pub(super) zones: &'a [Zone],
 }
 
 impl Points<'_> {
     /// An item of weight w and mean x costs its own sum of squares plus w‖x − y‖² in a group with
     /// mean y, and no more once x is turned by Q, with ‖Q‖ ≤ 1. Call the former plus wλ its fee. A
     /// group then costs its fees less Σw(λ − ‖x − y‖²), and that is at most μ if no group gains more
-    /// at any y. So k groups cost at least the fees of all that is not left out, less kμ.
+    /// at any y. So k groups cost at least the fees of all that is not left out, less kμ and any `tolls`.
     ///
     /// With a `tilt`, a group also gains θ for each point outside that one of the tilt's groups whose
     /// centre is nearest to y, and a point of theirs that is left out gains θ too. Those are at least θD.
     pub(super) fn prices(
         &self,
-        prices: &Prices,
+        (prices, tolls): (&Prices, &[f64]),
         tilt: Option<Tilt>,
         give_up: GiveUp,
         meter: &Meter,
@@ -67,6 +69,13 @@ impl Points<'_> {
             rows().all(|row| is_short(row, rows())),
             "Q may stretch the points",
         )?;
+        let turned_mean = |item: &[usize]| {
+            let x = self.mean(item);
+            rows().map(move |row| zip(row, &x).map(|(&q, &x)| Interval::of(q) * x).sum())
+        };
+        let tolls = &Tolls::new(self.zones, tolls, turn, |point| {
+            turned_mean(&[point]).collect()
+        })?;
 
         let mut members = self.members.to_vec();
         members.sort_by_key(|member| member.1);
@@ -78,11 +87,7 @@ impl Points<'_> {
                 .iter()
                 .filter_map(|&count| rest.split_off(..count)),
         );
-        let turned = |item: &&[usize]| {
-            let x = self.mean(item);
-            let z = rows().map(|row| zip(row, &x).map(|(&q, &x)| Interval::of(q) * x).sum());
-            rounded(z, self.table.mass(item))
-        };
+        let turned = |item: &&[usize]| rounded(turned_mean(item), self.table.mass(item));
         let mut rows: Vec<_> = items
             .par_iter()
             .with_min_len(1024)
@@ -99,8 +104,12 @@ impl Points<'_> {
         let sizes = amount
             .as_ref()
             .map(|amount| widened(amount.range.map(|limit| limit as f64)));
+        let error = rows
+            .chunks(axes + 2)
+            .map(|row| row[axes])
+            .fold(0.0, f64::max);
         let search = |rows: &mut [f64], prices: &[f64], cell| {
-            raise_prices(rows, axes, prices, sizes.map(|_| *mu));
+            raise_prices(rows, axes, prices, sizes.map(|_| tolls.least(*mu)));
             let mut problem = PricingProblem {
                 rows,
                 width: axes + 2,
@@ -108,6 +117,8 @@ impl Points<'_> {
                 apart: &limits.apart,
                 sizes,
                 cell,
+                tolls,
+                error,
             };
             let Some(Loads { demands, .. }) = rated else {
                 return boxes::no_group_gains_more(&problem, *mu, *boxes, give_up, meter);
@@ -147,10 +158,6 @@ impl Points<'_> {
                 .map(|item| labels.get(item[0]).copied().flatten()),
             groups.len(),
         );
-        let error = rows
-            .chunks(axes + 2)
-            .map(|row| row[axes])
-            .fold(0.0, f64::max);
         for own in 0..groups.len() {
             let raised = |(item, &price): (&&[usize], &f64)| {
                 (Interval::of(price)
@@ -164,7 +171,6 @@ impl Points<'_> {
                 Some(Cell {
                     centres: &centres,
                     own,
-                    error,
                 }),
             )?;
         }
@@ -185,7 +191,8 @@ impl Points<'_> {
         );
         let cost = fees.into_iter().sum::<Interval>()
             - limits.most_over_left_out(&waived)
-            - Interval::count(limits.k) * Interval::of(*mu);
+            - Interval::count(limits.k) * Interval::of(*mu)
+            - tolls.total();
         Ok((-if tilt.is_some() {
             cost
         } else {

@@ -1,6 +1,8 @@
-//! Branching on whether two items share a group.
+//! Branching on whether two items share a group, or on how many means lie in a ball.
 
+use planted_certify::check::CentreStep;
 use planted_certify::check::kernel::ClusterNode;
+use planted_certify::prices::Division;
 use planted_certify::{Rejection, Step};
 use planted_model::Clustering;
 use rayon::prelude::*;
@@ -24,11 +26,13 @@ pub(super) struct Context<'a> {
 /// Where to branch, and what both children start from.
 pub(super) trait Fork<'a>: Sized + Send + Sync {
     const METHOD: &'static str;
+    /// As [`Branching::BATCH`].
+    const BATCH: usize;
 
-    fn pair(&self) -> (usize, usize);
+    fn division(&self) -> Division;
     /// As [`Branching::bytes`].
     fn bytes(clustering: &Clustering) -> [usize; 2];
-    /// Bounds the child in which the pair is `merged` or not. `value` is the one to beat.
+    /// Bounds a child, which is the first or not. `value` is the one to beat.
     fn bound(
         &self,
         context: Context,
@@ -37,14 +41,15 @@ pub(super) trait Fork<'a>: Sized + Send + Sync {
     ) -> Result<Bounded<Self>, Rejection>;
 }
 
-struct Links<'c, 'a, F>(
+struct Divisions<'c, 'a, F>(
     Context<'c>,
     std::marker::PhantomData<fn(ClusterNode<'a>, F)>,
 );
 
-impl<'a, F: Fork<'a>> Branching for Links<'_, 'a, F> {
+impl<'a, F: Fork<'a>> Branching for Divisions<'_, 'a, F> {
     type Fork = (ClusterNode<'a>, F);
     const METHOD: &'static str = F::METHOD;
+    const BATCH: usize = F::BATCH;
 
     fn bytes(&self) -> [usize; 2] {
         F::bytes(self.0.clustering)
@@ -59,10 +64,10 @@ impl<'a, F: Fork<'a>> Branching for Links<'_, 'a, F> {
         (node, fork): Self::Fork,
         value: f64,
     ) -> Result<Divided<Self::Fork>, Rejection> {
-        let child = |(node, merged)| {
+        let child = |(node, is_first)| {
             let (bound, fork, answer) = match feasibility::refutation(&node) {
                 Some(step) => (checked(&node, step)?, None, None),
-                None => (fork.bound(self.0, (&node, merged), value))
+                None => (fork.bound(self.0, (&node, is_first), value))
                     .map(|it| (it.bound, it.fork, it.answer))?,
             };
             let fork = fork.map(|fork| (node, fork));
@@ -72,18 +77,24 @@ impl<'a, F: Fork<'a>> Branching for Links<'_, 'a, F> {
                 answer,
             })
         };
-        let (i, j) = fork.pair();
-        let children = node.link(i, j)?.into_par_iter().zip([true, false]);
-        let children: Result<_, Rejection> = children.map(child).collect();
-        Ok((Step::Link(i as u32, j as u32), children?))
+        let (children, step) = match fork.division() {
+            Division::Link(i, j) => (node.link(i, j)?, Step::Link(i as u32, j as u32)),
+            Division::Count(ball, most) => (
+                node.count(&ball, most)?,
+                CentreStep::Count(ball, most).into(),
+            ),
+        };
+        let children = children.into_par_iter().zip([true, false]);
+        Ok((step, children.map(child).collect::<Result<_, Rejection>>()?))
     }
 }
 
-/// Divides the whole instance from the root's `fork`.
+/// Divides the whole instance from the root's `fork`, for as long as that `gains`.
 pub(super) fn search<'a>(
     clustering: &'a Clustering<'a>,
     guesser: &Guesser,
     fork: impl Fork<'a>,
+    gains: impl Fn(&Incumbent) -> bool,
     best: &mut Incumbent,
 ) {
     let context = Context {
@@ -92,5 +103,5 @@ pub(super) fn search<'a>(
         guesser,
     };
     let root = (ClusterNode::root(clustering), fork);
-    best_first::search(&Links(context, Default::default()), root, best);
+    best_first::search(&Divisions(context, Default::default()), root, gains, best);
 }
