@@ -1,5 +1,4 @@
-//! What the command and the Python package say about a run: one [`Report`], its wording, and its
-//! pictures. A front end only spells the names of its own settings.
+#![doc = include_str!("../README.md")]
 
 pub mod files;
 mod groups;
