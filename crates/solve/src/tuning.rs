@@ -169,6 +169,8 @@ pub(crate) mod prices {
     /// this share of its gap, or if they would leave any and it has taken the second share off its parent's.
     pub(crate) const SETTLED: f64 = 0.7;
     pub(crate) const CLEAR_GAIN: f64 = 0.15;
+    /// One that more rounds would close gets at least so many, since its bound swings at first.
+    pub(crate) const CLOSING_ROUNDS: usize = 96;
 
     /// About the work of the relaxation on a whole table, which no search should exceed.
     pub(crate) fn relaxation_work(points: usize) -> u64 {

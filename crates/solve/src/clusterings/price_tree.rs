@@ -10,7 +10,7 @@ use super::node::checked;
 use super::tree::{self, Context};
 use crate::engine::best_first::{Bound, Bounded};
 use crate::tuning::prices::{
-    BRANCH_REVIEW, BRANCHED_PRICING, CLEAR_GAIN, LEAST_GAIN, PRICING_SHARE, SETTLED,
+    BRANCH_REVIEW, BRANCHED_PRICING, CLEAR_GAIN, CLOSING_ROUNDS, LEAST_GAIN, PRICING_SHARE, SETTLED,
 };
 
 /// The bytes that a leaf keeps for each item, and for each of its columns.
@@ -105,7 +105,7 @@ impl<'a> tree::Fork<'a> for Fork<'a> {
                 || (lasting > 0.0 && gap < (1.0 - CLEAR_GAIN) * gap_at(self.proved));
             let has_stalled = (round / BRANCH_REVIEW).is_power_of_two()
                 && gap > (1.0 - LEAST_GAIN) * std::mem::replace(&mut gap_then, gap);
-            if is_enough || has_stalled {
+            if is_enough || (has_stalled && (lasting > 0.0 || round >= CLOSING_ROUNDS)) {
                 fork = Self::new(search, self.proved.max(-bound.score));
                 break;
             }

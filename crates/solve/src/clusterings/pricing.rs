@@ -186,6 +186,7 @@ impl<'a> Pricing<'a> {
                 best.run.count(0) < trial || best.bound() - before > LEAST_GAIN * (goal - before)
             };
             tree::search(clustering, guesser, fork, gains, best);
+            best.goes_on_to("pricing");
         }
     }
 
